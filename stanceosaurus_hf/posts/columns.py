@@ -1,0 +1,77 @@
+"""Which column holds what."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+# Within a role, the first name that a file has wins.
+USUAL_NAMES = {
+    "text": (
+        "full_text", "text", "tweet_text", "post_text", "tweet", "body", "content", "tweet_content", "raw_content",
+        "message", "post", "comment", "comment_text", "caption", "headline",
+    ),
+    "id": ("id_str", "id", "tweet_id", "post_id", "status_id", "comment_id", "message_id", "uri"),
+    "parent_id": (
+        "parent_id", "in_reply_to_status_id_str", "in_reply_to_status_id", "in_reply_to_tweet_id", "in_reply_to_id",
+        "referenced_tweets.replied_to.id", "reply_to_id", "parent_uri", "in_reply_to", "reply_to", "parent",
+    ),
+    "claim": ("claim", "claim_text", "claim_reviewed", "claim_headline", "rumour", "rumor"),
+    "parent_text": ("parent_text",),
+    "link_titles": ("link_titles", "link_title"),
+    "created_at": (
+        "created_at", "created_utc", "posted_at", "published_at", "timestamp", "datetime", "date", "created",
+        "published", "time",
+    ),
+    "url": ("permalink", "post_url", "tweet_url", "url", "link"),
+    "author": ("author.username", "username", "screen_name", "handle", "author", "user", "account"),
+    "domain": ("domain",),
+}  # fmt: skip
+
+_ID_NAME = re.compile(r"(?i:(^|[\s_.-])id([\s_]?str)?)$|[a-z]I[dD]$")
+
+
+@lru_cache(maxsize=4096)
+def plain_name(name: str) -> str:
+    """`Full Text`, `full_text` and `fullText` are one name."""
+    return re.sub(r"[\s_.-]+", "", name).casefold()
+
+
+_PLAIN_NAMES = {role: [plain_name(name) for name in names] for role, names in USUAL_NAMES.items()}
+
+
+def find_column(names: Iterable[str], wanted: Iterable[str]) -> str | None:
+    """The column that has the first of the wanted names, spelled in any way."""
+    names = list(names)
+    spelled = {plain_name(name): name for name in reversed(names)}
+    for name in wanted:
+        if name in names:
+            return name
+        if plain_name(name) in spelled:
+            return spelled[plain_name(name)]
+    return None
+
+
+def find_roles(names: Iterable[str], overrides: Mapping[str, str] | None = None) -> dict[str, str]:
+    """Map each role that the columns fill to its column. `overrides` maps roles to the user's own names."""
+    return _find_roles(tuple(names), tuple((overrides or {}).items()))
+
+
+@lru_cache(maxsize=256)
+def _find_roles(names: tuple[str, ...], overrides: tuple[tuple[str, str], ...]) -> dict[str, str]:
+    chosen = {role: find_column(names, [name]) for role, name in overrides}
+    free = [name for name in names if name not in chosen.values()]
+    usual = {role: find_column(free, wanted) for role, wanted in USUAL_NAMES.items()}
+    return {role: name for role, name in (usual | chosen).items() if name is not None}
+
+
+def names_content(name: str, header_names: Iterable[str] = ()) -> bool:
+    """Whether a column of this name holds posts or claims, which is how a header row is told from a title."""
+    plain = plain_name(name)
+    return plain in _PLAIN_NAMES["text"] or plain in _PLAIN_NAMES["claim"] or plain in map(plain_name, header_names)
+
+
+@lru_cache(maxsize=4096)
+def holds_strings(name: str) -> bool:
+    """Whether a column holds ids or texts, which stay strings even when they look like numbers."""
+    roles = ("id", "parent_id", "text", "parent_text", "claim")
+    return bool(_ID_NAME.search(name)) or any(plain_name(name) in _PLAIN_NAMES[role] for role in roles)

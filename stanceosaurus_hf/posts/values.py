@@ -1,0 +1,83 @@
+"""Cell values in a form that JSON can hold, whichever format they came from."""
+
+import datetime
+import json
+import math
+import re
+from decimal import Decimal
+from typing import Any
+
+from .columns import holds_strings
+from .records import MAX_NESTING, Row
+
+_EXACT_FLOAT_LIMIT = 2**53
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_NUMBER = re.compile(r"[+-]?\d+(\.\d+)?([eE][+-]?\d+)?")
+
+
+def too_deep() -> ValueError:
+    return ValueError(f"it is nested more than {MAX_NESTING} levels deep; flatten it to one post a row")
+
+
+def plain_row(row: Row) -> Row:
+    """The row with plain values, and its ids and texts as strings."""
+    plain = plain_value(row)
+    for name, value in plain.items():
+        if isinstance(value, int | float) and holds_strings(name):
+            plain[name] = as_text(value)
+    return plain
+
+
+def plain_value(value: Any, depth: int = 0) -> Any:
+    if isinstance(value, str):
+        # Half an emoji, left where a post was cut short, cannot be encoded or tokenized.
+        return value if value.isascii() else _SURROGATE.sub("\ufffd", value)
+    if value is None or isinstance(value, int):
+        return value
+    if isinstance(value, Decimal) and value.as_tuple().exponent == 0:
+        return int(value)
+    if isinstance(value, float | Decimal):
+        return float(value) if math.isfinite(value) else None
+    if isinstance(value, datetime.date | datetime.time):
+        return value.isoformat()
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace")
+    if depth >= MAX_NESTING:
+        raise too_deep()
+    if isinstance(value, dict):
+        return {plain_value(str(key)): plain_value(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain_value(item, depth + 1) for item in value]
+    return str(value)
+
+
+def as_text(value: Any) -> str:
+    """A plain value as one cell. A float too large to be exact keeps its exponent, which shows that it was rounded."""
+    if isinstance(value, str):
+        return value
+    if value is None or value == []:
+        return ""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value)) if abs(value) < _EXACT_FLOAT_LIMIT else f"{value:.16g}"
+    return json.dumps(value, ensure_ascii=False)
+
+
+def as_text_list(value: Any) -> list[str]:
+    """A list, a list written as JSON in one cell, or a single text."""
+    if isinstance(value, str) and value.startswith(('["', "[]")):
+        try:
+            value = plain_value(json.loads(value))
+        except (ValueError, RecursionError):
+            return [value]
+    items = value if isinstance(value, list) else [value]
+    return [text for text in map(as_text, items) if text.strip()]
+
+
+def guard_formula(cell: str) -> str:
+    """Put an apostrophe before a CSV cell that a spreadsheet would run as a formula."""
+    return "'" + cell if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
+
+
+def unguard_formula(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and guard_formula(cell[1:]) == cell else cell

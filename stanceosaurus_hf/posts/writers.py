@@ -1,0 +1,188 @@
+"""Rows to a file in the format that its extension names. A failed write leaves an earlier file as it was."""
+
+import csv
+import gzip
+import json
+import os
+import pickle
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import IO, Any
+
+from .records import Row
+from .tables import named_format
+from .values import as_text, guard_formula, plain_value
+
+XLSX_CELL_CHARACTERS = 32_767
+_XLSX_ROWS = 1_048_575
+_XLSX_COLUMNS = 16_384
+_XLSX_EXACT_LIMIT = 10**15
+_BATCH_ROWS = 10_000
+
+
+def output_format(path: str | Path) -> str:
+    """The format that `write_rows` would use. Call it before long work, to refuse a bad path early."""
+    path = Path(path)
+    format = named_format(path)
+    if format is None or (format in ("xlsx", "parquet") and path.suffix.lower() == ".gz"):
+        raise ValueError(f"cannot tell which format {path} is; end it in .csv, .tsv, .xlsx, .jsonl, .json or .parquet")
+    if path.is_dir():
+        raise IsADirectoryError(f"{path} is a folder; name a file to write")
+    return format
+
+
+@contextmanager
+def replacing(path: str | Path) -> Iterator[Path]:
+    """A temporary path that takes the place of `path` once the block has ended without an error."""
+    path = Path(path).resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as folder:
+        draft = Path(folder, path.name)
+        yield draft
+        with open(draft, "rb+") as written:
+            os.fsync(written.fileno())
+        if path.exists():
+            draft.chmod(path.stat().st_mode)
+        draft.replace(path)
+
+
+def write_rows(path: str | Path, rows: Iterable[Row], columns: Sequence[str] | None = None) -> None:
+    """Write `columns`, by default every key that any row has. Memory does not grow with the rows."""
+    format = output_format(path)
+    with replacing(path) as draft, tempfile.TemporaryFile(dir=draft.parent) as spool:
+        rows = (plain_value(row if columns is None else {name: row.get(name) for name in columns}) for row in rows)
+        if format in ("json", "jsonl"):
+            _write_json(draft, rows, as_list=format == "json")
+            return
+        kinds: dict[str, set[type]] = {name: set() for name in columns or ()}
+        if columns is None or format == "parquet":
+            rows = _survey(rows, kinds, spool)
+        if format == "parquet":
+            _write_parquet(draft, rows, kinds)
+        elif format == "xlsx":
+            _write_xlsx(draft, rows, list(kinds))
+        else:
+            _write_delimited(draft, rows, list(kinds), "\t" if format == "tsv" else ",")
+
+
+def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
+    rows = iter(rows)
+    return iter(lambda: list(islice(rows, _BATCH_ROWS)), [])
+
+
+def _kind(value: Any) -> type:
+    """The value's type, or `object` for one that Parquet gets as text."""
+    if isinstance(value, list):
+        return list if all(isinstance(item, str) for item in value) else object
+    return object if isinstance(value, int) and abs(value) >= 2**63 else type(value)
+
+
+def _survey(rows: Iterable[Row], kinds: dict[str, set[type]], spool: IO[bytes]) -> Iterator[Row]:
+    """Fill `kinds` with each column's types, which a header needs before the first row, and give the rows again."""
+    count = 0
+    for batch in _batches(rows):
+        for row in batch:
+            for name, value in row.items():
+                kinds.setdefault(name, set()).add(_kind(value))
+        pickle.dump(batch, spool)
+        count += 1
+    spool.seek(0)
+    return (row for _ in range(count) for row in pickle.load(spool))
+
+
+def _open_text(path: Path, encoding: str) -> IO[str]:
+    if path.suffix.lower() == ".gz":
+        return gzip.open(path, "wt", encoding=encoding, newline="", compresslevel=6)
+    return open(path, "w", encoding=encoding, newline="")
+
+
+def _write_json(path: Path, rows: Iterable[Row], as_list: bool) -> None:
+    lines = (json.dumps(row, ensure_ascii=False) for row in rows)
+    with _open_text(path, "utf-8") as file:
+        if as_list:
+            file.write("[")
+            file.writelines(f"{',' if number else ''}\n{line}" for number, line in enumerate(lines))
+            file.write("\n]\n")
+        else:
+            file.writelines(f"{line}\n" for line in lines)
+
+
+def _write_delimited(path: Path, rows: Iterable[Row], columns: list[str], delimiter: str) -> None:
+    with _open_text(path, "utf-8-sig") as file:  # without the mark, Excel garbles all but ASCII
+        writer = csv.writer(file, delimiter=delimiter)
+        writer.writerow(map(guard_formula, columns))
+        writer.writerows([guard_formula(as_text(row.get(name))) for name in columns] for row in rows)
+
+
+def _write_parquet(path: Path, rows: Iterable[Row], kinds: dict[str, set[type]]) -> None:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    def arrow_type(found: set[type]) -> pa.DataType:
+        found = found - {type(None)}
+        if found == {int, float}:
+            return pa.float64()
+        simple = {bool: pa.bool_(), int: pa.int64(), float: pa.float64(), list: pa.list_(pa.string())}
+        return simple.get(found.pop(), pa.string()) if len(found) == 1 else pa.string()
+
+    schema = pa.schema({name: arrow_type(found) for name, found in kinds.items()})
+    with pq.ParquetWriter(path, schema) as writer:
+        for batch in _batches(rows):
+            table = {}
+            for field in schema:
+                values = [row.get(field.name) for row in batch]
+                convert = as_text if field.type == pa.string() else float if field.type == pa.float64() else None
+                table[field.name] = [convert(v) if convert and v is not None else v for v in values]
+            writer.write_table(pa.table(table, schema=schema))
+
+
+def _write_xlsx(path: Path, rows: Iterable[Row], columns: list[str]) -> None:
+    import xlsxwriter
+
+    if len(columns) > _XLSX_COLUMNS:
+        raise ValueError(f"{len(columns):,} columns do not fit in a sheet; write .csv, .jsonl or .parquet instead")
+    settings = {"constant_memory": True, "tmpdir": str(path.parent), "use_zip64": True}
+    with xlsxwriter.Workbook(str(path), settings) as book:
+        bold, text_format = book.add_format({"bold": True}), book.add_format({"num_format": "@"})
+
+        def add_sheet() -> Any:
+            sheet = book.add_worksheet()
+            sheet.freeze_panes(1, 0)
+            for index, name in enumerate(columns):
+                sheet.set_column(index, index, 60 if name.lower().endswith(("text", "claim")) else 20)
+                sheet.write_string(0, index, name, bold)
+            return sheet
+
+        sheet, line = add_sheet(), 0
+        for row in rows:
+            if line == _XLSX_ROWS:
+                sheet, line = add_sheet(), 0
+            line += 1
+            for index, name in enumerate(columns):
+                value = row.get(name)
+                if isinstance(value, bool):
+                    sheet.write_boolean(line, index, value)
+                elif isinstance(value, int | float) and abs(value) < _XLSX_EXACT_LIMIT:
+                    sheet.write_number(line, index, value)
+                elif text := as_text(value):
+                    check_fits_xlsx(len(text))
+                    _write_text_cell(sheet, line, index, text, text_format)
+
+
+def _write_text_cell(sheet: Any, line: int, index: int, text: str, text_format: Any) -> None:
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # XlsxWriter takes such a string for its own rich-text XML, and would write it unescaped.
+        sheet.write_rich_string(line, index, text[0], text[1], text[2:], text_format)
+    else:
+        sheet.write_string(line, index, text, text_format)
+
+
+def check_fits_xlsx(cell_characters: int) -> None:
+    if cell_characters > XLSX_CELL_CHARACTERS:
+        raise ValueError(
+            f"a cell of {cell_characters:,} characters is over Excel's limit of {XLSX_CELL_CHARACTERS:,}; "
+            "write .csv, .jsonl or .parquet instead"
+        )
