@@ -1,0 +1,1 @@
+"""The public corpora, built into Parquet repos that `datasets.load_dataset` opens."""

@@ -1,0 +1,70 @@
+"""Tables of what a built corpus holds, for its card and for the terminal."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+
+from ..labels import STANCES
+from .rows import Configs, Row, Splits
+
+
+def counts_table(configs: Configs) -> str:
+    """Rows per config and split, with the label counts of a stance corpus or the evidence counts of MultiFC."""
+    return _per_split(configs, lambda rows: _evidence_counts(rows) if "evidence" in rows[0] else _label_counts(rows))
+
+
+def recovery_table(configs: Configs) -> str:
+    """How many tweets have their text, per split and label, and how many replies have their parent's."""
+    return _per_split(configs, _recovered)
+
+
+def site_label_table(splits: Splits) -> str:
+    train, validation = (
+        Counter((row["site"], row["label"]) for row in splits[name]) for name in ("train", "validation")
+    )
+    lines = ([*pair, train[pair], validation[pair]] for pair in sorted(train + validation))
+    return markdown_table(["Site", "Label", "train", "validation"], lines)
+
+
+def markdown_table(header: Sequence[str], lines: Iterable[Iterable[object]]) -> str:
+    """Padded, so that it reads as well in a terminal as on the Hub."""
+    cells = [list(header), *([f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in line] for line in lines)]
+    widths = [max(3, *map(len, column)) for column in zip(*cells, strict=True)]
+    cells.insert(1, ["-" * width for width in widths])
+    return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in cells)
+
+
+def _per_split(configs: Configs, describe: Callable[[list[Row]], Row]) -> str:
+    lines = [
+        {"Config": config, "Split": split, **describe(rows)}
+        for config, splits in configs.items()
+        for split, rows in splits.items()
+    ]
+    return markdown_table(list(lines[0]), (line.values() for line in lines))
+
+
+def _label_counts(rows: list[Row]) -> Row:
+    labels = Counter(STANCES[row["label"]] for row in rows)
+    claims = {row["claim_id"] for row in rows}
+    return {"Rows": len(rows), "Claims": len(claims), **{name: labels[name] for name in STANCES}}
+
+
+def _evidence_counts(rows: list[Row]) -> Row:
+    return {
+        "Rows": len(rows),
+        "Sites": len({row["site"] for row in rows}),
+        "Labelled": sum(row["label"] is not None for row in rows),
+        "Snippets": sum(len(row["evidence"]) for row in rows),
+    }
+
+
+def _recovered(rows: list[Row]) -> Row:
+    def filled(subset: list[Row], column: str) -> str:
+        count = sum(bool(row[column]) for row in subset)
+        return f"{count:,}/{len(subset):,} ({count / len(subset):.0%})" if subset else "-"
+
+    by_label = {name: [row for row in rows if STANCES[row["label"]] == name] for name in STANCES}
+    return {
+        "All": filled(rows, "text"),
+        **{name: filled(subset, "text") for name, subset in by_label.items()},
+        "Parents": filled([row for row in rows if row["is_reply"]], "parent_text"),
+    }

@@ -1,0 +1,64 @@
+"""The columns of a built stance corpus."""
+
+import hashlib
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from datasets import ClassLabel, Features, List, Value
+
+from ..labels import STANCES
+
+Row = dict[str, Any]
+Splits = dict[str, list[Row]]
+Configs = dict[str, Splits]
+
+# The makers' name for each split, and ours.
+SPLIT_NAMES = {"train": "train", "dev": "validation", "test": "test"}
+
+_NOT_STRINGS = {
+    "link_titles": List(Value("string")),
+    "label": ClassLabel(names=list(STANCES)),
+    "depth": Value("int32"),
+    "is_reply": Value("bool"),
+}
+
+
+def stance_features(row: Row) -> Features:
+    """The features of a corpus whose rows have the columns of `row`."""
+    return Features({column: _NOT_STRINGS.get(column, Value("string")) for column in row})
+
+
+def stance_row(
+    *, id: str, claim: str, text: str, domain: str, label: str, claim_id: str, language: str, **further: Any
+) -> Row:
+    """A row with the common columns first; `further` fills the context columns and adds the corpus's own."""
+    return {
+        "id": id,
+        "claim": claim,
+        "text": text,
+        "parent_text": "",
+        "link_titles": [],
+        "domain": domain,
+        "label": STANCES.index(label),
+        "claim_id": claim_id,
+        "language": language,
+        **further,
+    }
+
+
+def known_label(name: str, meanings: Mapping[str, str], place: str) -> str:
+    """Translate a maker's label. A new one is an error, since a guess would corrupt every score made from it."""
+    if name not in meanings:
+        raise ValueError(f"{place}: unknown label {name!r}; correct it to one of {', '.join(map(repr, meanings))}.")
+    return meanings[name]
+
+
+def claim_id_from_text(claim: str) -> str:
+    """A stable id for corpora that number no claims."""
+    return hashlib.sha256(claim.encode()).hexdigest()[:12]
+
+
+def all_rows(configs: Configs) -> Iterator[Row]:
+    for splits in configs.values():
+        for rows in splits.values():
+            yield from rows
