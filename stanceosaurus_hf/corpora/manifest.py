@@ -34,5 +34,5 @@ def read_manifest(folder: str | Path) -> Manifest:
         return Manifest(**{field.name: content[field.name] for field in fields(Manifest)})
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise ValueError(
-            f"{folder} is not a built corpus (it has no readable {MANIFEST_NAME}); make one with `stanceosaurus dataset`."
+            f"{folder} is not a built corpus (no readable {MANIFEST_NAME}); make one with `stanceosaurus dataset`."
         ) from error

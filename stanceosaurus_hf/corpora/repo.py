@@ -22,7 +22,11 @@ def check_replaceable(output: Path, name: str) -> None:
         return
     if not output.is_dir():
         raise ValueError(f"{output} is a file; give a folder for --output.")
-    present = {path.relative_to(output).as_posix() for path in output.rglob("*") if not path.is_dir()}
+    if output.samefile(Path.cwd()):
+        raise ValueError("--output is the working folder, and a build replaces its folder; name a folder inside it.")
+    present = {
+        path.relative_to(output).as_posix() for path in output.rglob("*") if path.is_symlink() or not path.is_dir()
+    }
     if MANIFEST_NAME in present:
         earlier = read_manifest(output)
         if earlier.name != name:
@@ -42,6 +46,8 @@ def write_repo(corpus: Corpus, configs: Configs, features: Features, output: Pat
         holds_tweet_text=corpus.from_twitter and any(row["text"] or row["parent_text"] for row in all_rows(configs)),
         files={config: {split: f"{config}/{split}.parquet" for split in splits} for config, splits in configs.items()},
     )
+    if (output / MANIFEST_NAME).exists() and read_manifest(output).holds_tweet_text and not manifest.holds_tweet_text:
+        raise ValueError(f"{output} holds tweet text that this build would lose; give another folder for --output.")
     output.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=f".{output.name}-", dir=output.parent) as scratch:
         staged = Path(scratch) / "new"

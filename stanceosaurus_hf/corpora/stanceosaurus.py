@@ -75,7 +75,7 @@ def _read_claim(path: Path, config: str) -> Iterator[Row]:
 
 def _annotation(tweet: dict[str, Any], config: str, place: str) -> Row:
     if config == "hindi":
-        # Hindi's columns are shifted by one: `stance` holds the link title, `leaning` the label, and the leaning is lost.
+        # Hindi's columns are shifted: `stance` holds the link title, `leaning` the label, and the leaning is lost.
         original, title = tweet["leaning"], tweet["stance"].strip()
         label = known_label(original.strip(), LABELS, place)
         return {"label": label, "original_label": original, "leaning": None, "link_titles": [title] if title else []}

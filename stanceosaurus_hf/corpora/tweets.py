@@ -28,7 +28,7 @@ class Tweet:
 
 
 def read_tweets(path: Path) -> Iterator[Tweet]:
-    """Read twarc2's output, an id-and-text table or the makers' hydrated trees; or a folder or archive of JSON files."""
+    """Read twarc2's output, an id-and-text table, the makers' hydrated trees, or a folder or archive of JSON."""
     if not path.exists():
         raise FileNotFoundError(f"{path} does not exist; give --tweets a file or folder of hydrated tweets.")
     if path.is_dir():
@@ -70,7 +70,8 @@ def _table_tweets(path: Path) -> Iterator[Tweet]:
             tweet_id, text = (as_text(record.values[columns[role]]).strip() for role in ("id", "text"))
             if not tweet_id.isdecimal():
                 raise ValueError(
-                    f"{path}, {record.place}: {tweet_id!r} is no tweet id; export ids as text, since spreadsheets round them."
+                    f"{path}, {record.place}: {tweet_id!r} is no tweet id; "
+                    "spreadsheets round ids, so export them as text."
                 )
             titles = as_text_list(record.values[columns["link_titles"]]) if "link_titles" in columns else []
             yield Tweet(tweet_id, "" if text == DELETED else text, titles)

@@ -10,7 +10,7 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
     parser = subparsers.add_parser(
         "dataset",
         help="build a public corpus as a repo that load_dataset opens",
-        description="Build a public corpus as Parquet files with a card, for load_dataset(DIR, config) and for recipes.",
+        description="Build a public corpus as Parquet files with a card, for load_dataset(DIR, config) and recipes.",
     )
     parser.add_argument("name", metavar="NAME", help=f"one of {', '.join(corpus_names())}")
     parser.add_argument(
@@ -63,7 +63,8 @@ def run(args: argparse.Namespace) -> None:
         else:
             print(
                 "\nNo row has text, so this copy cannot be trained or scored on. Write the tweet ids with "
-                "--ids ids.txt,\nrun `twarc2 hydrate ids.txt tweets.jsonl`, then build again with --tweets tweets.jsonl."
+                "--ids ids.txt,\nrun `twarc2 hydrate ids.txt tweets.jsonl`, "
+                "then build again with --tweets tweets.jsonl."
             )
     if args.ids:
         print(f"\nWrote the ids of the tweets without text to {args.ids}.")
