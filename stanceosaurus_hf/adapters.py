@@ -1,0 +1,54 @@
+"""The small form of a model: its config, and a PEFT adapter with the head, over a public encoder pinned by name."""
+
+import copy
+from pathlib import Path
+
+import torch
+from peft import PeftConfig, PeftModel, get_peft_model, get_peft_model_state_dict
+from peft.utils import SAFETENSORS_WEIGHTS_NAME
+from safetensors.torch import save_file
+from transformers import MODEL_MAPPING, PreTrainedModel
+
+from .modeling.portable import PortableConfig, PortableModel
+
+
+def add_adapter(model: PreTrainedModel, peft_config: PeftConfig) -> PeftModel:
+    """Wraps the model so that the adapter and everything outside the encoder are trained and saved."""
+    peft_config = copy.deepcopy(peft_config)
+    # PEFT recognises a head only by the names `classifier` and `score`, and freezes the rest without a word.
+    heads = [name for name, child in model.named_children() if name != model.base_model_prefix and _has_weights(child)]
+    peft_config.modules_to_save = sorted({*(peft_config.modules_to_save or ()), *heads})
+    if isinstance(model, PortableModel):
+        peft_config.task_type = None  # A task wrapper would pass the model arguments that it does not take.
+        if peft_config.target_modules in (None, "all-linear"):
+            layers = model.backbone.named_modules(prefix="backbone")
+            peft_config.target_modules = {name for name, layer in layers if isinstance(layer, torch.nn.Linear)}
+    return get_peft_model(model, peft_config)
+
+
+def _has_weights(module: torch.nn.Module) -> bool:
+    return next(module.parameters(), None) is not None
+
+
+def merged_copy(model: PeftModel) -> PreTrainedModel:
+    return copy.deepcopy(model).merge_and_unload()
+
+
+def save_adapter(model: PeftModel, folder: Path) -> None:
+    """Writes the weights in half precision, which halves the file and moves no prediction noticeably."""
+    folder.mkdir(parents=True, exist_ok=True)
+    weights = get_peft_model_state_dict(model, save_embedding_layers=False)
+    halved = {name: (value.half() if value.is_floating_point() else value).cpu() for name, value in weights.items()}
+    save_file(halved, folder / SAFETENSORS_WEIGHTS_NAME, metadata={"format": "pt"})
+    model.active_peft_config.save_pretrained(str(folder))
+    model.get_base_model().config.save_pretrained(folder)
+
+
+def is_adapter(folder: Path) -> bool:
+    return (folder / SAFETENSORS_WEIGHTS_NAME).is_file()
+
+
+def load_adapter(folder: Path, config: PortableConfig) -> PortableModel:
+    """The model with the adapter merged into its encoder."""
+    base = MODEL_MAPPING[type(config)].from_config_and_encoder(config)
+    return PeftModel.from_pretrained(base, str(folder), torch_device="cpu").merge_and_unload().requires_grad_()

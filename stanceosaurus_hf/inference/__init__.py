@@ -1,0 +1,1 @@
+"""Fast scoring of posts and claims."""

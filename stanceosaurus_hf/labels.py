@@ -1,0 +1,68 @@
+"""Stance label schemes, and how labels and probabilities of one fold into another."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+STANCES = ("irrelevant", "supporting", "refuting", "discussing", "querying")
+LEANINGS = ("supporting", "refuting", "other")
+SCHEMES: dict[str, tuple[str, ...]] = {
+    "5-way": STANCES,
+    "4-way": STANCES[1:],  # RumourEval has no irrelevant class: such posts are comments there.
+    "3-way": LEANINGS,  # A discussing post counts for the side it leans to.
+    "3-way-explicit": LEANINGS,  # Leanings are ignored, as in Emergent.
+    "2-way": LEANINGS[:2],
+}
+_RUMOUREVAL_NAMES = {"support": "supporting", "deny": "refuting", "query": "querying", "comment": "discussing"}
+
+
+def canonical_label(name: str) -> str:
+    """The standard spelling of a stance; a label of the user's own is only stripped."""
+    stripped = str(name).strip()
+    standard = _RUMOUREVAL_NAMES.get(stripped.lower(), stripped.lower())
+    return standard if standard in STANCES + LEANINGS else stripped
+
+
+def scheme_labels(scheme: str) -> tuple[str, ...]:
+    if scheme not in SCHEMES:
+        raise ValueError(f"Unknown label scheme {scheme!r}: choose one of {', '.join(SCHEMES)}.")
+    return SCHEMES[scheme]
+
+
+def scheme_of(labels: Sequence[str]) -> str | None:
+    """The scheme that has exactly these labels, or None for labels of the user's own."""
+    return next((scheme for scheme, names in SCHEMES.items() if set(names) == set(labels)), None)
+
+
+def fold_label(label: str, scheme: str, leaning: str | None = None) -> str | None:
+    """The label's name under `scheme`, or None where the scheme has no place for it."""
+    names = scheme_labels(scheme)
+    label = canonical_label(label)
+    if label in names:
+        return label
+    if scheme == "2-way" and label in STANCES + LEANINGS:
+        return None
+    if label not in STANCES:
+        raise ValueError(f"Unknown label {label!r}: the {scheme} labels are {', '.join(names)}.")
+    if scheme == "4-way":
+        return "discussing"
+    if scheme == "3-way" and label == "discussing" and leaning and canonical_label(leaning) in LEANINGS:
+        return canonical_label(leaning)
+    return "other"
+
+
+def fold_probabilities(
+    probabilities: np.ndarray, labels: Sequence[str], scheme: str, leanings: np.ndarray | None = None
+) -> np.ndarray:
+    """Probabilities over `labels` as probabilities over the scheme's labels.
+
+    `leanings` holds each row's probabilities over `LEANINGS`; the 3-way scheme shares out discussing by them.
+    """
+    names = scheme_labels(scheme)
+    folded = np.zeros((len(probabilities), len(names)))
+    for column, label in zip(np.asarray(probabilities).T, labels, strict=True):
+        if scheme == "3-way" and label == "discussing" and leanings is not None:
+            folded += column[:, None] * leanings
+        elif (name := fold_label(label, scheme)) is not None:
+            folded[:, names.index(name)] += column
+    return folded / folded.sum(axis=1, keepdims=True).clip(min=np.finfo(float).tiny)

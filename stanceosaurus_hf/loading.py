@@ -1,0 +1,49 @@
+"""Opens a model by name: a bundled one, a folder, or a Hub id."""
+
+import os
+from pathlib import Path
+
+from transformers import AutoConfig, AutoModel, PreTrainedTokenizerBase
+
+from .adapters import is_adapter, load_adapter
+from .modeling.encoders import explaining_failure, load_tokenizer
+from .modeling.portable import PortableConfig, PortableModel
+from .resources import PACKAGE
+
+BUNDLED = PACKAGE / "pretrained"
+
+
+def bundled_models() -> list[str]:
+    return sorted(config.parent.name for config in BUNDLED.glob("*/config.json"))
+
+
+def locate_model(name: str | os.PathLike) -> str:
+    """A bundled name wins over a folder of that name; write `./stance` for the folder."""
+    return str(BUNDLED / name) if name in bundled_models() else str(name)
+
+
+def load_config(name: str | os.PathLike) -> PortableConfig:
+    with explaining_failure(str(name)):
+        config = AutoConfig.from_pretrained(locate_model(name), trust_remote_code=False)
+    if not isinstance(config, PortableConfig):
+        raise ValueError(
+            f"{str(name)!r} is a {config.model_type} model, not a stance or veracity model: "
+            f"use one of {', '.join(bundled_models())}, or train one on it with `stanceosaurus train`."
+        )
+    return config
+
+
+def load_model(name: str | os.PathLike) -> tuple[PortableModel, PreTrainedTokenizerBase]:
+    """The model, ready for inference, and its tokenizer.
+
+    `name` is "stance", "stance-multilingual", "veracity", a folder or a Hub id. The model's own code is never run.
+    """
+    location = locate_model(name)
+    config = load_config(name)
+    if is_adapter(Path(location)):
+        model = load_adapter(Path(location), config)
+    else:
+        with explaining_failure(str(name)):
+            model = AutoModel.from_pretrained(location, use_safetensors=True, trust_remote_code=False)
+        model.tokenizer = load_tokenizer(location)
+    return model.eval(), model.tokenizer

@@ -1,0 +1,86 @@
+"""Settings of the stance model, its text path included."""
+
+from typing import Any
+
+from .portable import PortableConfig
+
+LABEL_SCHEMES = {
+    "5-way": ("irrelevant", "supporting", "refuting", "discussing", "querying"),
+    "4-way": ("supporting", "refuting", "discussing", "querying"),
+    "3-way": ("supporting", "refuting", "other"),
+}
+LEANINGS = LABEL_SCHEMES["3-way"]
+
+
+class StanceConfig(PortableConfig):
+    """
+    Args:
+        backbone_config: The encoder's own config.
+        backbone_name: The public encoder that training started from.
+        labels: "5-way" (the default), "4-way", "3-way", or a list of your own. Stored as `id2label`.
+        head: "linear", or "easyadapt" for one private block a domain beside a shared block.
+        domains: The names of EasyAdapt's domains.
+        pooling: "first" token or the "mean" of all.
+        projection_activation: Where set, a dense layer with this activation precedes the head, as in NLI models.
+        predict_leaning: Adds a second head for the side that a discussing post leans to.
+        max_tokens: The longest input; the encoder's own limit applies where it is lower.
+        use_context: Whether the link titles and the parent follow the post.
+        user_token, url_token: What replaces user names and URLs. None keeps them.
+        link_prefix, parent_prefix: What introduces each piece of context.
+        review_threshold: A prediction less confident than this needs review.
+        languages: ISO 639-1 codes of the languages the model can read. None makes no statement.
+    """
+
+    model_type = "stanceosaurus-stance"
+    pipeline_task = "stance-detection"
+    model_code = "modeling_stance.StanceModel"
+    pipeline_code = "pipeline_stance.StancePipeline"
+    keys_to_ignore_at_inference = ["leaning_logits"]
+
+    head: str = "linear"
+    domains: list[str] | None = None
+    pooling: str = "first"
+    projection_activation: str | None = None
+    classifier_dropout: float = 0.1
+    predict_leaning: bool = False
+    max_tokens: int = 256
+    use_context: bool = True
+    user_token: str | None = "@USER"
+    url_token: str | None = "HTTPURL"
+    link_prefix: str = "Link: "
+    parent_prefix: str = "In reply to: "
+    review_threshold: float = 0.5
+    languages: list[str] | None = None
+
+    def __post_init__(self, **kwargs: Any) -> None:
+        labels = kwargs.pop("labels", None)
+        if labels is None and getattr(self, "id2label", None) is None and "num_labels" not in kwargs:
+            labels = "5-way"
+        if labels is not None:
+            self.id2label = dict(enumerate(_label_names(labels)))
+        if self.head not in ("linear", "easyadapt"):
+            raise ValueError(f"Unknown head {self.head!r}: choose linear or easyadapt.")
+        if self.head == "easyadapt" and not self.domains:
+            raise ValueError("The easyadapt head needs `domains`, a list of their names.")
+        if self.pooling not in ("first", "mean"):
+            raise ValueError(f"Unknown pooling {self.pooling!r}: choose first or mean.")
+        super().__post_init__(**kwargs)
+        self.label2id = {label: index for index, label in self.id2label.items()}
+
+    @property
+    def label_names(self) -> list[str]:
+        return [self.id2label[index] for index in range(self.num_labels)]
+
+    def domain_id(self, domain: str | None) -> int:
+        """The index of the domain's private block, or -1 for a domain that has only the shared one."""
+        return self.domains.index(domain) if self.domains and domain in self.domains else -1
+
+
+def _label_names(labels: str | list[str]) -> list[str]:
+    if isinstance(labels, str):
+        if labels not in LABEL_SCHEMES:
+            raise ValueError(f"Unknown labels {labels!r}: give {', '.join(LABEL_SCHEMES)} or a list of your own.")
+        return list(LABEL_SCHEMES[labels])
+    if len(set(labels)) != len(labels) or len(labels) < 2:
+        raise ValueError(f"A model needs two or more distinct labels, not {list(labels)}.")
+    return [str(label) for label in labels]

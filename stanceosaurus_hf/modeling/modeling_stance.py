@@ -1,0 +1,140 @@
+"""The stance model: any encoder under a linear or an EasyAdapt head."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import torch
+from torch import nn
+from transformers import (
+    AutoConfig,
+    AutoModelForSequenceClassification,
+    DataCollatorWithPadding,
+    PreTrainedTokenizerBase,
+)
+from transformers.activations import ACT2FN
+from transformers.utils import ModelOutput, can_return_tuple
+
+from .configuration_stance import LEANINGS, StanceConfig
+from .easyadapt import easyadapt_features
+from .encoders import build_backbone, explaining_failure, load_encoder
+from .nli import NliHead, has_nli_head
+from .pipeline_stance import StancePipeline  # noqa: F401  (so that a remotely loaded model has the file to save again)
+from .portable import PortableModel
+from .text import tokenize_rows
+
+UNKNOWN_LEANING = -100
+
+
+@dataclass
+class StanceOutput(ModelOutput):
+    loss: torch.Tensor | None = None
+    logits: torch.Tensor | None = None
+    leaning_logits: torch.Tensor | None = None
+
+
+class StanceModel(PortableModel):
+    """Classifies a post's stance towards a claim.
+
+    ```python
+    model = StanceModel.from_encoder("FacebookAI/xlm-roberta-base", head="easyadapt", domains=["news", "tweets"])
+    ```
+    """
+
+    config_class = StanceConfig
+    accepts_loss_kwargs = False
+
+    def __init__(self, config: StanceConfig) -> None:
+        super().__init__(config)
+        if config.backbone_config is None:
+            raise ValueError("The config names no encoder: use StanceModel.from_encoder, or set `backbone_config`.")
+        self.backbone = build_backbone(config.backbone_config)
+        width = self.backbone.config.hidden_size
+        blocks = len(config.domains or ()) + 1 if config.head == "easyadapt" else 1
+        self.projection = nn.Linear(width, width) if config.projection_activation else None
+        self.dropout = nn.Dropout(config.classifier_dropout)
+        self.classifier = nn.Linear(width * blocks, config.num_labels)
+        self.leaning_head = nn.Linear(width, len(LEANINGS)) if config.predict_leaning else None
+        self.post_init()
+
+    @classmethod
+    def from_encoder(cls, name: str | os.PathLike, use_nli_head: bool = True, **settings: Any) -> Self:
+        """A new model over a pretrained encoder; `settings` go to `StanceConfig`.
+
+        Where the encoder is an NLI model, the head starts from its head unless `use_nli_head` is false.
+        """
+        config = StanceConfig(backbone_name=str(name), **settings)
+        with explaining_failure(str(name)):
+            encoder_config = AutoConfig.from_pretrained(name, trust_remote_code=False)
+        if not (use_nli_head and has_nli_head(encoder_config) and "supporting" in config.label2id):
+            return cls.from_config_and_encoder(config)
+
+        encoder = load_encoder(str(name), AutoModelForSequenceClassification)
+        nli = NliHead.of(encoder)
+        config.projection_activation = nli.activation
+        model = cls.from_config_and_encoder(config, encoder)
+        assert model.projection is not None
+        model.projection.load_state_dict(nli.dense.state_dict())
+        nli.start(model.classifier, config.label_names)
+        if model.leaning_head is not None:
+            nli.start(model.leaning_head, LEANINGS)
+        return model
+
+    @can_return_tuple
+    def forward(
+        self,
+        input_ids: torch.Tensor,
+        attention_mask: torch.Tensor | None = None,
+        token_type_ids: torch.Tensor | None = None,
+        domain_ids: torch.Tensor | None = None,
+        labels: torch.Tensor | None = None,
+        **kwargs: Any,
+    ) -> StanceOutput:
+        if attention_mask is None:
+            attention_mask = torch.ones_like(input_ids)
+        # Some encoders take no segments at all, and others have a single one.
+        has_segments = token_type_ids is not None and getattr(self.backbone.config, "type_vocab_size", 0) > 1
+        segments = {"token_type_ids": token_type_ids} if has_segments else {}
+        states = self.backbone(input_ids=input_ids, attention_mask=attention_mask, **segments)[0]
+        if self.config.pooling == "mean":
+            mask = attention_mask[..., None].to(states.dtype)
+            pooled = (states * mask).sum(1) / mask.sum(1)
+        else:
+            pooled = states[:, 0]
+        logits, leaning_logits = self.classify(pooled, domain_ids)
+        loss = None if labels is None else nn.functional.cross_entropy(logits.float(), labels)
+        return StanceOutput(loss=loss, logits=logits, leaning_logits=leaning_logits)
+
+    def classify(
+        self, pooled: torch.Tensor, domain_ids: torch.Tensor | None
+    ) -> tuple[torch.Tensor, torch.Tensor | None]:
+        """The stance and leaning logits of pooled encoder states."""
+        pooled = pooled.to(next(self.classifier.parameters()).dtype)
+        if self.projection is not None:
+            pooled = ACT2FN[self.config.projection_activation](self.projection(pooled))
+        pooled = self.dropout(pooled)
+        leaning_logits = None if self.leaning_head is None else self.leaning_head(pooled)
+        if self.config.head == "easyadapt":
+            pooled = easyadapt_features(pooled, domain_ids, len(self.config.domains))
+        return self.classifier(pooled), leaning_logits
+
+    def encode_rows(
+        self, rows: Sequence[Mapping[str, Any]], tokenizer: PreTrainedTokenizerBase
+    ) -> list[dict[str, Any]]:
+        """Stance rows as unpadded inputs, with `labels` where a row names its label."""
+        features = tokenize_rows(rows, tokenizer, self.config)
+        for row, feature in zip(rows, features, strict=True):
+            feature["domain_ids"] = self.config.domain_id(row.get("domain"))
+            if (label := row.get("label")) is None:
+                continue
+            if label not in self.config.label2id:
+                raise ValueError(f"Unknown label {label!r}: this model has {', '.join(self.config.label_names)}.")
+            feature["labels"] = self.config.label2id[label]
+            if self.config.predict_leaning:
+                known = label == "discussing" and row.get("leaning") in LEANINGS
+                feature["leanings"] = LEANINGS.index(row["leaning"]) if known else UNKNOWN_LEANING
+        return features
+
+    def collator(self, tokenizer: PreTrainedTokenizerBase) -> DataCollatorWithPadding:
+        return DataCollatorWithPadding(tokenizer)

@@ -1,0 +1,16 @@
+"""Tells `transformers` about the models and pipelines, so that they load without `trust_remote_code`."""
+
+from transformers import AutoConfig, AutoModel, AutoModelForSequenceClassification
+from transformers.pipelines import PIPELINE_REGISTRY
+
+from .modeling.modeling_stance import StanceModel
+from .modeling.modeling_veracity import VeracityModel
+from .modeling.pipeline_stance import StancePipeline
+from .modeling.pipeline_veracity import VeracityPipeline
+
+for model_class, pipeline_class in [(StanceModel, StancePipeline), (VeracityModel, VeracityPipeline)]:
+    config_class = model_class.config_class
+    AutoConfig.register(config_class.model_type, config_class)
+    AutoModel.register(config_class, model_class)
+    AutoModelForSequenceClassification.register(config_class, model_class)
+    PIPELINE_REGISTRY.register_pipeline(config_class.pipeline_task, pipeline_class, pt_model=AutoModel, type="text")

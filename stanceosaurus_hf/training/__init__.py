@@ -1,0 +1,1 @@
+"""Losses, the trainer, recipes and scoring."""

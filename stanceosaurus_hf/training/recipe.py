@@ -1,0 +1,136 @@
+"""A training run, written down in YAML."""
+
+import copy
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, fields
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, Self
+
+import yaml
+
+from ..resources import shipped
+from .sources import Source
+
+SPLITS = ("train", "validation", "test")
+
+
+@dataclass
+class Recipe:
+    """docs/training.md describes every key."""
+
+    output_dir: str
+    model: dict[str, Any]
+    train: list[Source]
+    validation: list[Source] = field(default_factory=list)
+    test: list[Source] = field(default_factory=list)
+    task: str = "stance"
+    data_dir: str = "data"
+    save: str = "model"
+    lora: dict[str, Any] | None = None
+    training: dict[str, Any] = field(default_factory=dict)
+    options: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def from_dict(cls, settings: Mapping[str, Any]) -> Self:
+        check_keys(settings, [entry.name for entry in fields(cls)], "the recipe")
+        if missing := [key for key in ("output_dir", "model", "train") if not settings.get(key)]:
+            raise ValueError(f"The recipe has no `{missing[0]}`: add it, as the files in recipes/ do.")
+        given = {key: copy.deepcopy(value) for key, value in settings.items() if value is not None}
+        recipe = cls(**given | {split: _sources(settings.get(split) or [], split) for split in SPLITS})
+        recipe.output_dir, recipe.data_dir = str(recipe.output_dir), str(recipe.data_dir)
+        for key in ("model", "lora", "training", "options"):
+            if not isinstance(getattr(recipe, key) or {}, dict):
+                raise ValueError(f"The recipe's `{key}` must be a mapping of settings, not {getattr(recipe, key)!r}.")
+        if recipe.task not in ("stance", "veracity"):
+            raise ValueError(f"Unknown task {recipe.task!r}: choose stance or veracity.")
+        if recipe.save not in ("model", "adapter", "nothing"):
+            raise ValueError(f"Unknown `save` {recipe.save!r}: choose model, adapter or nothing.")
+        if recipe.save == "adapter" and (recipe.lora is None or "start_from" in recipe.model):
+            raise ValueError("`save: adapter` needs `lora` on a public `encoder`: use `save: model`.")
+        return recipe
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def check_keys(settings: Mapping[str, Any], known: Iterable[str], where: str) -> None:
+    known = sorted(known)
+    for key in settings:
+        if key not in known:
+            nearest = get_close_matches(str(key), known, n=1)
+            remedy = f"did you mean {nearest[0]!r}?" if nearest else f"it takes {', '.join(known)}."
+            raise ValueError(f"Unknown key {key!r} in {where}: {remedy}")
+
+
+def _sources(entries: Any, split: str) -> list[Source]:
+    sources = []
+    for entry in entries if isinstance(entries, list) else [entries]:
+        entry = entry if isinstance(entry, Mapping) else {"path": entry}
+        check_keys(entry, [known.name for known in fields(Source)], f"a `{split}` source")
+        if not entry.get("path"):
+            raise ValueError(f"A `{split}` source has no `path`: name a built corpus or a table.")
+        sources.append(Source(**{"split": split, **entry}))
+    if split != "train" and len({source.name for source in sources}) < len(sources):
+        raise ValueError(f"Two `{split}` sources share a name: give each its own `name`.")
+    return sources
+
+
+class _Loader(yaml.SafeLoader):
+    """YAML 1.1 reads `5e-4` as text, and nobody writing a learning rate means that."""
+
+
+_Loader.add_implicit_resolver(
+    "tag:yaml.org,2002:float", re.compile(r"^[-+]?[\d.]+[eE][-+]?\d+$"), list("-+.0123456789")
+)
+
+
+def parse_yaml(text: str | bytes, where: str) -> Any:
+    try:
+        return yaml.load(text, _Loader)
+    except yaml.YAMLError as error:
+        raise ValueError(f"{where} is not valid YAML: {error}") from error
+
+
+def read_settings(name: str | Path) -> dict[str, Any]:
+    """The mapping in a YAML file, or in the shipped recipe of that name."""
+    folder = shipped("recipes")
+    path = next((path for path in (Path(name), folder / name, folder / f"{name}.yaml") if path.is_file()), None)
+    if path is None:
+        names = sorted(str(path.relative_to(folder).with_suffix("")) for path in folder.rglob("*.yaml"))
+        raise FileNotFoundError(f"There is no recipe {str(name)!r}: give a YAML file or one of {', '.join(names)}.")
+    settings = parse_yaml(path.read_bytes(), str(path))
+    if not isinstance(settings, dict):
+        raise ValueError(f"{path} holds no recipe: it needs at least `output_dir`, `model` and `train`.")
+    return settings
+
+
+def set_dotted(settings: dict[str, Any], key: str, value: Any) -> None:
+    """Sets `training.seed` or `train.0.limit`, say, in place."""
+    *parents, last = key.split(".")
+    place: Any = settings
+    try:
+        for part in parents:
+            if isinstance(place, dict) and place.get(part) is None:
+                place[part] = {}
+            place = place[int(part) if isinstance(place, list) else part]
+        place[int(last) if isinstance(place, list) else last] = value
+    except (IndexError, TypeError, ValueError) as error:
+        raise ValueError(
+            f"The recipe has no place {key!r}: name mappings by key and list entries by number."
+        ) from error
+
+
+def apply_overrides(settings: dict[str, Any], overrides: Sequence[str]) -> None:
+    for override in overrides:
+        key, equals, value = override.partition("=")
+        if not equals:
+            raise ValueError(f"The override {override!r} must look like training.learning_rate=3e-5.")
+        set_dotted(settings, key, parse_yaml(value, f"The value of {key}"))
+
+
+def load_recipe(name: str | Path, overrides: Sequence[str] = ()) -> Recipe:
+    settings = read_settings(name)
+    apply_overrides(settings, overrides)
+    return Recipe.from_dict(settings)

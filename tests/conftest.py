@@ -1,0 +1,127 @@
+import os
+import random
+from functools import cache
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
+os.environ["HF_UPDATE_DOWNLOAD_COUNTS"] = "0"
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+ENCODER_KINDS = ["bert", "roberta", "xlm-roberta", "deberta-v2", "modernbert"]
+CUES = {
+    "irrelevant": "lovely soup for lunch",
+    "supporting": "yes it is true",
+    "refuting": "no that is fake",
+    "discussing": "people keep talking about it",
+    "querying": "is there a source ?",
+}
+CLAIMS = ["the bridge is closed", "tea cures colds", "the moon has shops", "cats can vote"]
+
+
+def build_tokenizer(with_segments):
+    """Byte-level, so that any script survives; the test vocabulary is merged into whole words."""
+    from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
+    from transformers import PreTrainedTokenizerFast
+
+    tokenizer = Tokenizer(models.BPE())
+    tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+    tokenizer.decoder = decoders.ByteLevel()
+    specials = {"cls_token": "[CLS]", "pad_token": "[PAD]", "sep_token": "[SEP]", "unk_token": "[UNK]"}
+    trainer = trainers.BpeTrainer(
+        vocab_size=420,
+        special_tokens=list(specials.values()),
+        initial_alphabet=pre_tokenizers.ByteLevel.alphabet(),
+        show_progress=False,
+    )
+    tokenizer.train_from_iterator([*CUES.values(), *CLAIMS, " In reply to: Link: @USER HTTPURL"], trainer)
+    tokenizer.post_processor = processors.TemplateProcessing(
+        single="[CLS] $A [SEP]", pair="[CLS] $A [SEP] $B:1 [SEP]:1", special_tokens=[("[CLS]", 0), ("[SEP]", 2)]
+    )
+    names = ["input_ids", "attention_mask", *(["token_type_ids"] if with_segments else [])]
+    return PreTrainedTokenizerFast(tokenizer_object=tokenizer, model_input_names=names, **specials)
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    @cache
+    def build(kind="bert"):
+        import torch
+        from transformers import AutoConfig, AutoModel
+
+        tokenizer = build_tokenizer(with_segments=kind == "bert")
+        particular = {
+            "deberta-v2": {
+                "relative_attention": True,
+                "position_biased_input": False,
+                "share_att_key": True,
+                "pos_att_type": ["p2c", "c2p"],
+                "norm_rel_ebd": "layer_norm",
+                "position_buckets": 16,
+                "pooler_hidden_size": 32,
+            },
+            "modernbert": {"bos_token_id": 0, "eos_token_id": 2, "cls_token_id": 0, "sep_token_id": 2},
+        }
+        config = AutoConfig.for_model(
+            kind,
+            vocab_size=len(tokenizer),
+            hidden_size=32,
+            num_hidden_layers=2,
+            num_attention_heads=2,
+            intermediate_size=64,
+            max_position_embeddings=96,
+            initializer_range=0.1,
+            pad_token_id=tokenizer.pad_token_id,
+            **particular.get(kind, {}),
+        )
+        folder = tmp_path_factory.mktemp(kind)
+        torch.manual_seed(0)
+        AutoModel.from_config(config).save_pretrained(folder)
+        tokenizer.save_pretrained(folder)
+        return folder
+
+    return build
+
+
+@pytest.fixture(params=ENCODER_KINDS)
+def any_encoder(request, tiny_encoder):
+    return tiny_encoder(request.param)
+
+
+@pytest.fixture(scope="session")
+def tiny_stance_model(tiny_encoder, tmp_path_factory):
+    import torch
+
+    from stanceosaurus_hf import StanceModel
+
+    folder = tmp_path_factory.mktemp("stance-model")
+    torch.manual_seed(0)
+    StanceModel.from_encoder(tiny_encoder(), predict_leaning=True).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def stance_rows():
+    chance = random.Random(0)
+    return [
+        {
+            "id": str(number),
+            "claim": CLAIMS[number % 4],
+            "text": f"{cue} {number}",
+            "parent_text": chance.choice(["", CLAIMS[number % 4]]),
+            "link_titles": chance.choice([[], ["the moon"]]),
+            "domain": "tweets" if number < 25 else "news",
+            "label": label,
+        }
+        for number, (label, cue) in enumerate(list(CUES.items()) * 8)
+    ]
+
+
+@pytest.fixture(scope="session")
+def corpora():
+    if not (folder := os.environ.get("STANCEOSAURUS_CORPORA")):
+        pytest.skip("STANCEOSAURUS_CORPORA does not name a folder of corpus archives")
+    return Path(folder)

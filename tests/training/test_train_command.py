@@ -1,0 +1,90 @@
+import csv
+import json
+
+import pytest
+import yaml
+
+from stanceosaurus_hf import load_model
+from stanceosaurus_hf.cli import main
+from stanceosaurus_hf.training.recipe import load_recipe
+from stanceosaurus_hf.training.sources import Source, read_source
+
+
+@pytest.fixture
+def recipe(tiny_encoder, stance_rows, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with (tmp_path / "mine.csv").open("w", newline="") as file:
+        writer = csv.DictWriter(file, ["id", "claim", "text", "domain", "label"], extrasaction="ignore")
+        writer.writeheader()
+        writer.writerows(stance_rows)
+    (tmp_path / "empty.csv").touch()
+    (tmp_path / "unlabelled.csv").write_text("claim,text\na,b\n")
+    settings = {
+        "output_dir": "run",
+        "model": {"encoder": str(tiny_encoder()), "head": "easyadapt", "pooling": "mean"},
+        "training": {"learning_rate": 5e-3, "num_train_epochs": 1},
+        "train": "mine.csv",
+        "validation": "mine.csv",
+        "test": [{"path": "mine.csv", "scheme": "3-way"}],
+    }
+    (tmp_path / "recipe.yaml").write_text(yaml.safe_dump(settings))
+    return "recipe.yaml"
+
+
+def test_a_users_table_trains_a_model(recipe, tmp_path, capsys):
+    assert main(["train", recipe, "training.num_train_epochs=8", "options.calibrate=true"]) == 0
+    record = json.loads((tmp_path / "run/run.json").read_text())
+    assert record["scores"]["validation"]["mine"]["macro_f1"] > 0.9
+    assert list(record["scores"]["test"]["mine"]["per_class"]) == ["supporting", "refuting", "other"]
+    assert "validation mine: macro-F1" in capsys.readouterr().out
+    config = load_model("run")[0].config
+    assert config.domains == ["news", "tweets"]
+    assert config.review_threshold == record["calibration"]["review_threshold"]
+    assert len((tmp_path / "run/predictions/test-mine.jsonl").read_text().splitlines()) == 40
+
+
+def test_an_adapter_can_be_trained_further(recipe):
+    assert main(["train", recipe, "lora.r=2", "save=adapter"]) == 0
+    assert main(["train", recipe, "model={start_from: run}", "output_dir=again"]) == 0
+    assert not load_model("run")[0].classifier.weight.equal(load_model("again")[0].classifier.weight)
+
+
+def test_a_finished_run_is_neither_repeated_nor_overwritten(recipe, tmp_path, capsys):
+    assert main(["train", recipe]) == 0
+    written = (tmp_path / "run/model.safetensors").stat().st_mtime_ns
+    assert main(["train", recipe]) == 0
+    assert main(["train", recipe, "training.seed=2"]) == 1
+    assert "another `training`" in capsys.readouterr().err
+    assert (tmp_path / "run/model.safetensors").stat().st_mtime_ns == written
+
+
+@pytest.mark.parametrize(
+    "override, cause",
+    [
+        ("training.learning_rat=1", "did you mean 'learning_rate'"),
+        ("training.loss=hinge", "hinge"),
+        ("training.upsample={forum: 2}", "forum"),
+        ("model.domains=[forum]", "forum"),
+        ("model.labels=[pro, con]", "Unknown label"),
+        ("model.encoder=./nowhere", "Cannot load the model"),
+        ("train=empty.csv", "empty"),
+        ("train=unlabelled.csv", "label"),
+        ("train=rumoureval2019", "stanceosaurus dataset rumoureval2019"),
+        ("test.3.limit=1", "no place"),
+        ("seed", "must look like"),
+    ],
+)
+def test_bad_input_gets_one_line(override, cause, recipe, capsys):
+    assert main(["train", recipe, override]) == 1
+    line = capsys.readouterr().err.splitlines()[-1]
+    assert line.startswith("stanceosaurus: error:") and cause in line
+
+
+def test_a_rate_without_a_point_is_a_number(recipe):
+    assert load_recipe(recipe, ["training.learning_rate=5e-4"]).training["learning_rate"] == 0.0005
+
+
+def test_sources_filter_and_cap(recipe):
+    source = Source("mine.csv", where={"domain": "tweets"}, without={"label": ["querying"]}, cap={"comment": 2})
+    labels = [row["label"] for row in read_source(source)]
+    assert (len(labels), labels.count("discussing")) == (17, 2)
