@@ -18,12 +18,16 @@ def post_fields(row: Row, overrides: Mapping[str, str] | None = None) -> Row:
     for role in ("id", "parent_id", "claim", "domain"):
         fields[role] = fields[role].strip()
     fields["link_titles"] = as_text_list(found.get("link_titles"))
-    longest = max(len(fields[role]) for role in ("text", "parent_text", "claim"))
-    if longest > MAX_POST_CHARACTERS:
-        raise ValueError(
-            f"a text of {longest:,} characters is over the limit of {MAX_POST_CHARACTERS:,}; shorten or remove it"
-        )
+    for role in ("text", "parent_text", "claim"):
+        check_length(fields[role])
     return fields
+
+
+def check_length(text: str) -> None:
+    if len(text) > MAX_POST_CHARACTERS:
+        raise ValueError(
+            f"a text of {len(text):,} characters is over the limit of {MAX_POST_CHARACTERS:,}; shorten or remove it"
+        )
 
 
 def missing_column(role: str, columns: Iterable[str], remedy: str) -> str:

@@ -38,7 +38,7 @@ class _Utf8Reader:
 
 def _parse_line(line: str) -> Any:
     try:
-        return json.loads(line, strict=False)
+        return plain_value(json.loads(line, strict=False))
     except json.JSONDecodeError as error:
         return BrokenLine(line.rstrip("\r\n"), f"not valid JSON ({error.msg})")
     except RecursionError:
@@ -56,7 +56,7 @@ def holds_json_lines(text: IO[str]) -> bool:
 def read_json_lines(text: IO[str]) -> Iterator[tuple[str, Any]]:
     """Each line's place and its document: None for a blank line, a BrokenLine for one that does not parse."""
     for number, line in enumerate(read_lines(text), 1):
-        yield f"line {number}", plain_value(_parse_line(line)) if line.strip() else None
+        yield f"line {number}", _parse_line(line) if line.strip() else None
 
 
 def read_json(text: IO[str]) -> Iterator[tuple[str, Any]]:

@@ -30,3 +30,10 @@ class Record:
     values: Row
     place: str  # such as "line 12", for messages
     problem: str | None = None
+
+
+@dataclass(frozen=True)
+class Note:
+    """Something that the user should know about how a file was read."""
+
+    text: str

@@ -33,7 +33,7 @@ def open_bytes(path: str | Path) -> Iterator[IO[bytes]]:
 @contextmanager
 def _open_seekable(path: str | Path) -> Iterator[IO[bytes]]:
     if str(path) != STANDARD_INPUT and Path(path).is_file():
-        with open(path, "rb") as stream:
+        with Path(path).open("rb") as stream:
             yield stream
         return
     with tempfile.TemporaryFile() as copy:
@@ -51,7 +51,7 @@ def copy_stream(path: str | Path, target: IO[bytes]) -> None:
     elif Path(path).is_dir():
         raise IsADirectoryError(f"{path} is a folder; name the files in it")
     else:
-        with open(path, "rb") as pipe:
+        with Path(path).open("rb") as pipe:
             shutil.copyfileobj(pipe, target)
 
 

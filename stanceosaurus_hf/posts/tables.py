@@ -1,9 +1,10 @@
 """Rows from a file in any supported format."""
 
 import gzip
+import logging
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import IO
@@ -11,9 +12,11 @@ from typing import IO
 from .delimited import read_delimited, starts_with_header
 from .json_documents import holds_json_lines, read_json, read_json_lines
 from .json_records import json_records
-from .records import FORMATS, ReadOptions, Record, Row
+from .records import FORMATS, Note, ReadOptions, Record, Row
 from .streams import STANDARD_INPUT, as_text_stream, find_encoding, open_bytes, read_lines
 from .values import plain_row
+
+logger = logging.getLogger(__name__)
 
 _SIGNATURES = {b"PAR1": "parquet", b"PK\x03\x04": "xlsx", b"\xd0\xcf\x11\xe0": "xlsx"}
 _EXTENSIONS = {"ndjson": "jsonl", "jsonld": "json", "tab": "tsv"} | {name: name for name in FORMATS if name != "txt"}
@@ -29,11 +32,16 @@ def read_rows(path: str | Path, options: ReadOptions | None = None) -> Iterator[
             yield record.values
 
 
-def read_records(path: str | Path, options: ReadOptions | None = None) -> Iterator[Record]:
+def read_records(
+    path: str | Path, options: ReadOptions | None = None, note: Callable[[str], None] = logger.warning
+) -> Iterator[Record]:
     """Stream every row of a file, the blank and the unreadable ones too. The path "-" is standard input."""
     with open_bytes(path) as stream:
         try:
             for record in _read_stream(stream, named_format(path), options or ReadOptions()):
+                if isinstance(record, Note):
+                    note(f"{source_name(path)}: {record.text}")
+                    continue
                 yield Record(plain_row(record.values), record.place, record.problem)
         except UnicodeError as error:
             encoding = getattr(error, "encoding", "Unicode")
@@ -54,7 +62,7 @@ def named_format(path: str | Path) -> str | None:
     return _EXTENSIONS.get(Path(str(path).lower().removesuffix(".gz")).suffix.lstrip("."))
 
 
-def _read_stream(stream: IO[bytes], named: str | None, options: ReadOptions) -> Iterator[Record]:
+def _read_stream(stream: IO[bytes], named: str | None, options: ReadOptions) -> Iterator[Record | Note]:
     if options.format not in (None, *FORMATS):
         raise ValueError(f"there is no format {options.format!r}; choose from {', '.join(FORMATS)}")
     signature = stream.read(4)
@@ -71,7 +79,10 @@ def _read_stream(stream: IO[bytes], named: str | None, options: ReadOptions) -> 
 
         yield from read_workbook(stream, options)
     else:
-        with as_text_stream(stream, options.encoding or find_encoding(stream)) as text:
+        encoding = options.encoding or find_encoding(stream)
+        if not options.encoding and not encoding.startswith("utf"):
+            yield Note(f"it is not Unicode and was read as {encoding}; if letters look wrong, give --encoding")
+        with as_text_stream(stream, encoding) as text:
             yield from _read_text(text, format or _format_of_text(text, options), options)
 
 

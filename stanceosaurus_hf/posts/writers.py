@@ -5,6 +5,7 @@ import gzip
 import json
 import os
 import pickle
+import shutil
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -42,11 +43,21 @@ def replacing(path: str | Path) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as folder:
         draft = Path(folder, path.name)
         yield draft
-        with open(draft, "rb+") as written:
-            os.fsync(written.fileno())
-        if path.exists():
-            draft.chmod(path.stat().st_mode)
-        draft.replace(path)
+        move_into_place(draft, path)
+
+
+def move_into_place(draft: Path, path: Path) -> None:
+    """Replace `path` in one step, keeping its permissions."""
+    path = path.resolve()
+    if draft.stat().st_dev != path.parent.stat().st_dev:  # only a move within one disk is a single step
+        with replacing(path) as copy:
+            shutil.copyfile(draft, copy)
+        return
+    with draft.open("rb+") as written:
+        os.fsync(written.fileno())
+    if path.exists():
+        draft.chmod(path.stat().st_mode)
+    draft.replace(path)
 
 
 def write_rows(path: str | Path, rows: Iterable[Row], columns: Sequence[str] | None = None) -> None:
@@ -96,7 +107,7 @@ def _survey(rows: Iterable[Row], kinds: dict[str, set[type]], spool: IO[bytes]) 
 def _open_text(path: Path, encoding: str) -> IO[str]:
     if path.suffix.lower() == ".gz":
         return gzip.open(path, "wt", encoding=encoding, newline="", compresslevel=6)
-    return open(path, "w", encoding=encoding, newline="")
+    return path.open("w", encoding=encoding, newline="")
 
 
 def _write_json(path: Path, rows: Iterable[Row], as_list: bool) -> None:

@@ -1,0 +1,37 @@
+"""Who answers a ledger's questions: this process, or a Ray cluster (see `ray_workers`)."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import Any, Protocol
+
+from .ledger import Task
+
+_SORTED_WINDOW = 8192
+BATCH_SIZE = 256  # also the most that a kill can lose, unless batches take under a second
+
+
+class Predictor(Protocol):
+    def predict(self, rows: list[Any]) -> list[Any]: ...
+
+
+# Takes a way to load the model and the questions, and gives batches of answers in any order.
+Workers = Callable[[Callable[[], Predictor], Iterable[Task]], Iterator[list[Task]]]
+
+
+def batches_by_length(tasks: Iterable[Task]) -> Iterator[list[Task]]:
+    """Batches of questions of about one length, which need little padding."""
+    tasks = iter(tasks)
+    while window := sorted(islice(tasks, _SORTED_WINDOW), key=lambda task: len(task[1])):
+        for start in range(0, len(window), BATCH_SIZE):
+            yield window[start : start + BATCH_SIZE]
+
+
+def answer(predictor: Predictor, batch: list[Task]) -> list[Task]:
+    answers = predictor.predict([json.loads(question) for _, question in batch])
+    return [(key, json.dumps(value)) for (key, _), value in zip(batch, answers, strict=True)]
+
+
+def in_this_process(load: Callable[[], Predictor], tasks: Iterable[Task]) -> Iterator[list[Task]]:
+    predictor = load()
+    return (answer(predictor, batch) for batch in batches_by_length(tasks))
