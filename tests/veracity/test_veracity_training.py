@@ -1,0 +1,158 @@
+import pytest
+import torch
+
+from stanceosaurus_hf import load_model
+from stanceosaurus_hf.inference.verifier import Verifier
+from stanceosaurus_hf.modeling.modeling_veracity import VeracityModel
+from stanceosaurus_hf.posts.tables import read_rows
+from stanceosaurus_hf.posts.writers import write_rows
+from stanceosaurus_hf.training import veracity_cache
+from stanceosaurus_hf.training.recipe import Recipe, load_recipe
+from stanceosaurus_hf.training.run import run_recipe
+from stanceosaurus_hf.training.veracity_data import hold_out, small_site_repeats
+from stanceosaurus_hf.training.veracity_labels import start_labels_from_names
+from stanceosaurus_hf.training.veracity_scoring import best_prior_shift, score_predictions
+from stanceosaurus_hf.training.veracity_setup import continued_model
+
+
+@pytest.fixture
+def train(veracity_rows, tmp_path):
+    def train(model, name="run", rows=veracity_rows, training=None, **recipe):
+        table = tmp_path / f"{name}.csv"
+        write_rows(table, rows)
+        arguments = {"loss": "cross_entropy", "learning_rate": 0.02, "num_train_epochs": 6, "keep_best": False}
+        settings = {
+            "task": "veracity",
+            "output_dir": tmp_path / name,
+            "model": model,
+            "training": arguments | {"save_strategy": "no"} | (training or {}),
+            "train": [{"path": table}],
+            "test": [{"path": table, "name": "dev"}],
+        }
+        return run_recipe(Recipe.from_dict(settings | recipe))
+
+    return train
+
+
+def assert_saved_model_repeats_the_run(folder, rows):
+    stored = read_rows(folder / "predictions" / "test-dev.jsonl")
+    for before, after in zip(stored, Verifier(folder, precision="float32").verify(rows), strict=True):
+        assert after["probabilities"] == pytest.approx(before["probabilities"], abs=0.01)
+
+
+@pytest.mark.parametrize("head", ["single_task", "multi_task", "label_embedding"])
+def test_bilstm_learns_own_sites_and_labels_from_the_evidence(train, veracity_rows, head, tmp_path):
+    record = train({"encoder": "bilstm", "word_size": 16, "lstm_size": 8, "head": head, "metadata": ["tags"]})
+    scores = record["scores"]["test"]
+    assert scores["dev"]["macro_f1"] > 0.9
+    assert set(scores["dev"]["per_group"]) == {"alpha", "zeta"}
+    # The telling snippet is a fact-checker's.
+    assert scores["dev-no-fact-checks"]["micro_f1"] < 0.6
+    assert_saved_model_repeats_the_run(tmp_path / "run", veracity_rows)
+
+
+def test_training_without_fact_checks_never_sees_them(train, tmp_path):
+    train({"encoder": "average"}, options={"without_fact_checks": True}, training={"num_train_epochs": 1})
+    vocabulary = load_model(tmp_path / "run")[1].get_vocab()
+    assert "lovely" in vocabulary and "fake" not in vocabulary
+
+
+def test_training_stops_early(train):
+    stuck = {"learning_rate": 0.0, "early_stopping_patience": 1, "keep_best": True, "save_strategy": "epoch"}
+    assert train({"encoder": "average"}, training=stuck)["history"][-1]["epoch"] == 2
+
+
+def test_adapter_keeps_the_head_and_the_prior_shift(train, tiny_encoder, veracity_rows, tmp_path):
+    rows = veracity_rows[7:]
+    record = train(
+        {"encoder": str(tiny_encoder()), "matching_size": 16, "metadata": ["speaker"], "passage_dropout": 0.1},
+        rows=rows,
+        save="adapter",
+        lora={"r": 2},
+        options={"labels_from_names": True, "prior_shifts": [1.0], "small_site_rows": 80},
+        training={"num_train_epochs": 2, "keep_best": True, "save_strategy": "epoch"},
+    )
+    assert record["prior_shift"] == 1.0
+    assert_saved_model_repeats_the_run(tmp_path / "run", rows)
+
+
+def test_cached_vectors_are_made_once_and_match_the_encoder(train, tiny_encoder, veracity_rows, tmp_path, monkeypatch):
+    model = {"encoder": str(tiny_encoder())}
+    shared = {"options": {"embedding_cache": str(tmp_path / "cache")}, "training": {"num_train_epochs": 1}}
+    train(model, **shared)
+    assert_saved_model_repeats_the_run(tmp_path / "run", veracity_rows)
+    monkeypatch.setattr(veracity_cache, "embed_texts", lambda *args: pytest.fail("embedded again"))
+    train(model | {"head": "multi_task"}, name="second", **shared)
+
+
+def test_fine_tuning_to_one_site(train, tiny_veracity_model, veracity_rows, tmp_path):
+    rows = [row for row in veracity_rows if row["site"] == "zeta"]
+    record = train(
+        {"start_from": str(tiny_veracity_model)}, rows=rows, training={"learning_rate": 0.002, "num_train_epochs": 20}
+    )
+    assert record["scores"]["test"]["dev"]["micro_f1"] > 0.9
+    assert Verifier(tmp_path / "run").sites == {"zeta": ["false", "true"]}
+
+
+def test_fine_tuning_starts_from_the_same_scores_beside_new_labels(tiny_veracity_model, veracity_rows):
+    rows = veracity_rows[:4]
+    trained, tokenizer = load_model(tiny_veracity_model)
+    model, _ = continued_model({"start_from": tiny_veracity_model}, {"zeta": ["bogus"], "new": ["a", "b"]}, rows)
+
+    def logits(model: VeracityModel):
+        return model.eval()(**model.collator(tokenizer)(model.encode_rows(rows, tokenizer))).logits
+
+    assert model.config.sites == {"new": ["a", "b"], "zeta": ["bogus", "false", "true"]}
+    torch.testing.assert_close(logits(model)[:, -2:], logits(trained)[:, -2:])
+
+
+def test_labels_of_one_name_start_alike(build_veracity):
+    model, tokenizer = build_veracity()
+    torch.nn.init.zeros_(model.head.labels.weight)
+    start_labels_from_names(model, tokenizer)
+    embedding = dict(zip(model.config.site_labels, model.head.labels.weight, strict=True))
+    assert embedding["alpha", "false"] @ embedding["zeta", "false"] > 0.99
+    assert embedding["alpha", "false"] @ embedding["zeta", "true"] < 0.9
+
+
+def test_hold_out_takes_a_share_of_each_site_whatever_the_order(veracity_rows):
+    training, held_out = hold_out(veracity_rows, 0.2)
+    assert sorted(row["site"] for row in held_out) == ["alpha"] * 6 + ["zeta"] * 4
+    assert sorted(row["id"] for row in training + held_out) == sorted(row["id"] for row in veracity_rows)
+    assert hold_out(veracity_rows[::-1], 0.2)[1] == held_out
+    assert small_site_repeats(veracity_rows, 60) == {"zeta": 2}
+
+
+def test_scores_are_means_over_sites_and_pooled():
+    rows = [{"site": "a", "label": "x", "prediction": "x"}] * 3 + [{"site": "b", "label": "x", "prediction": "y"}]
+    scores = score_predictions(rows)
+    assert (scores["micro_f1"], scores["pooled"]["micro_f1"]) == (0.5, 0.75)
+
+
+def test_prior_shift_is_the_smallest_that_finds_the_rare_label():
+    rows = [
+        {"site": "a", "label": "rare", "probabilities": {"common": 0.6, "rare": 0.4}},
+        {"site": "a", "label": "common", "probabilities": {"common": 0.8, "rare": 0.2}},
+    ]
+    assert best_prior_shift(rows, {("a", "common"): -0.1, ("a", "rare"): -2.3}, [0.0, 0.5, 1.0]) == 0.5
+
+
+@pytest.mark.parametrize(
+    ("model", "recipe", "message"),
+    [
+        ({"encoder": "average", "evidense": "none"}, {}, "did you mean 'evidence'"),
+        ({"encoder": "average"}, {"lora": {"r": 2}}, "need a Hugging Face encoder"),
+        ({"encoder": "average"}, {"options": {"holdout": 0, "prior_shifts": [0, 1]}}, "need validation rows"),
+        ({"encoder": "average"}, {"rows": [{"claim": "soup", "site": "a"}]}, "claim 1 has no `label`"),
+    ],
+)
+def test_bad_recipes_are_refused(train, model, recipe, message):
+    with pytest.raises(ValueError, match=message):
+        train(model, **recipe)
+
+
+@pytest.mark.parametrize("name", ["veracity", "multifc/bilstm", "multifc/frozen"])
+def test_shipped_recipes_never_choose_on_dev(name):
+    recipe = load_recipe(name)
+    assert [source.split for source in recipe.train] == ["train"]
+    assert not recipe.validation and recipe.options["holdout"] > 0
