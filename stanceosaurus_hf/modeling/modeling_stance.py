@@ -91,20 +91,23 @@ class StanceModel(PortableModel):
         labels: torch.Tensor | None = None,
         **kwargs: Any,
     ) -> StanceOutput:
+        logits, leaning_logits = self.classify(self.pool(input_ids, attention_mask, token_type_ids), domain_ids)
+        loss = None if labels is None else nn.functional.cross_entropy(logits.float(), labels)
+        return StanceOutput(loss=loss, logits=logits, leaning_logits=leaning_logits)
+
+    def pool(
+        self, input_ids: torch.Tensor, attention_mask: torch.Tensor | None, token_type_ids: torch.Tensor | None
+    ) -> torch.Tensor:
         if attention_mask is None:
             attention_mask = torch.ones_like(input_ids)
         # Some encoders take no segments at all, and others have a single one.
         has_segments = token_type_ids is not None and getattr(self.backbone.config, "type_vocab_size", 0) > 1
         segments = {"token_type_ids": token_type_ids} if has_segments else {}
         states = self.backbone(input_ids=input_ids, attention_mask=attention_mask, **segments)[0]
-        if self.config.pooling == "mean":
-            mask = attention_mask[..., None].to(states.dtype)
-            pooled = (states * mask).sum(1) / mask.sum(1)
-        else:
-            pooled = states[:, 0]
-        logits, leaning_logits = self.classify(pooled, domain_ids)
-        loss = None if labels is None else nn.functional.cross_entropy(logits.float(), labels)
-        return StanceOutput(loss=loss, logits=logits, leaning_logits=leaning_logits)
+        if self.config.pooling == "first":
+            return states[:, 0]
+        mask = attention_mask[..., None].to(states.dtype)
+        return (states * mask).sum(1) / mask.sum(1)
 
     def classify(
         self, pooled: torch.Tensor, domain_ids: torch.Tensor | None

@@ -1,0 +1,161 @@
+"""Scores stance rows in bulk: the call behind `classify`, `evaluate` and the demo."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from tqdm.auto import tqdm
+
+from ..labels import LEANINGS, fold_probabilities, scheme_labels, scheme_of
+from ..loading import load_config, load_model
+from ..modeling.configuration_stance import StanceConfig
+from .engine import build_encoder
+from .hardware import choose_device, choose_precision
+from .language import foreign_language
+
+Row = Mapping[str, Any]
+# By bundled model, the one that takes the rows it cannot read.
+_MULTILINGUAL_TWIN = {"stance": "stance-multilingual"}
+# Tokens a batch. On a processor, small batches stay in its cache and need little padding.
+_CPU_BATCH, _ACCELERATOR_BATCH = 768, 16384
+_MOST_UNKNOWN_TOKENS = 0.2
+
+
+class StanceScorer:
+    """
+    Args:
+        model: A bundled model's name, a folder or a Hub id.
+        precision: "auto", "float32", "bfloat16", "float16" or "int8".
+        device: By default CUDA or MPS where present, else the processor.
+        scheme: A label scheme to fold the model's probabilities into, such as "3-way".
+    """
+
+    def __init__(
+        self,
+        model: str | os.PathLike = "stance",
+        precision: str = "auto",
+        device: str | None = None,
+        scheme: str | None = None,
+    ) -> None:
+        self.config = load_config(model)
+        if not isinstance(self.config, StanceConfig):
+            raise ValueError(f"{str(model)!r} rates claims and gives no stances: use it with `stanceosaurus verify`.")
+        self.labels = self.config.label_names if scheme is None else list(scheme_labels(scheme))
+        if scheme is not None and not _can_fold(self.config.label_names, scheme):
+            raise ValueError(
+                f"The labels {', '.join(self.config.label_names)} do not fold into {scheme}: drop the scheme."
+            )
+        probabilities = [f"p_{label}" for label in self.labels]
+        self.columns = ["stance", "confidence", *probabilities, "needs_review", "leaning", "model", "warning"]
+        self._source, self._precision, self._scheme = str(model), precision, scheme
+        self._name = Path(model).resolve().name if Path(model).is_dir() else str(model)
+        self._device = choose_device(device)
+        self._dtype, self._int8 = choose_precision(precision, self._device)
+
+    def predict(self, rows: Sequence[Row], progress: bool = False) -> list[dict[str, Any]]:
+        """A result for each row of `claim`, `text` and optionally `parent_text`, `link_titles` and `domain`."""
+        languages = [self._foreign_language(row) for row in rows]
+        routed = self._source in _MULTILINGUAL_TWIN
+        own = [row for row, language in zip(rows, languages, strict=True) if not (routed and language)]
+        others = [row for row, language in zip(rows, languages, strict=True) if routed and language]
+        own_results = iter(self._score(own, progress) if own else ())
+        other_results = iter(self._twin.predict(others, progress) if others else ())
+        results = [next(other_results if routed and language else own_results) for language in languages]
+        for result, language in zip(results, languages, strict=True):
+            if language and not routed:
+                result.update(warning=f"the model does not read this language ({language})", needs_review=True)
+        return results
+
+    def _foreign_language(self, row: Row) -> str | None:
+        if not self.config.languages:
+            return None
+        texts = (row.get(column) or "" for column in ("claim", "text"))
+        return next(filter(None, (foreign_language(text, tuple(self.config.languages)) for text in texts)), None)
+
+    @cached_property
+    def _twin(self) -> "StanceScorer":
+        return StanceScorer(_MULTILINGUAL_TWIN[self._source], self._precision, str(self._device), self._scheme)
+
+    @cached_property
+    def _loaded(self) -> tuple[Any, Any]:
+        """Loaded on first use, so that a file in one language costs one model."""
+        model, _ = load_model(self._source)
+        model.to(self._device)
+        return model, build_encoder(model, self._dtype, self._int8)
+
+    def _score(self, rows: Sequence[Row], progress: bool) -> list[dict[str, Any]]:
+        model, _ = self._loaded
+        features = model.encode_rows([{**row, "label": None} for row in rows], model.tokenizer)
+        keys = [(feature["domain_ids"], *feature["input_ids"]) for feature in features]
+        distinct = dict(sorted(zip(keys, features, strict=True), key=lambda pair: -len(pair[0])))
+        results = []
+        with tqdm(total=len(distinct), desc=self._name, unit="post", disable=not progress) as bar:
+            for batch in _batches(
+                list(distinct.values()), _CPU_BATCH if self._device.type == "cpu" else _ACCELERATOR_BATCH
+            ):
+                results += self._score_batch(batch)
+                bar.update(len(batch))
+        by_key = dict(zip(distinct, results, strict=True))
+        return [dict(by_key[key]) for key in keys]
+
+    @torch.inference_mode()
+    def _score_batch(self, features: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        model, encode = self._loaded
+        batch = {name: values.to(self._device) for name, values in _pad(features, model.tokenizer.pad_token_id).items()}
+        logits, leaning_logits = model.classify(encode(batch), batch["domain_ids"])
+        probabilities = logits.cpu().double().softmax(-1).numpy()
+        leanings = None if leaning_logits is None else leaning_logits.cpu().double().softmax(-1).numpy()
+        if self._scheme is not None:
+            probabilities = fold_probabilities(probabilities, self.config.label_names, self._scheme, leanings)
+        unknown = model.tokenizer.unk_token_id
+        return [
+            self._result(probabilities[index], None if leanings is None else leanings[index], row["input_ids"], unknown)
+            for index, row in enumerate(features)
+        ]
+
+    def _result(
+        self, probabilities: np.ndarray, leanings: np.ndarray | None, token_ids: list[int], unknown: int | None
+    ) -> dict[str, Any]:
+        values = probabilities.round(4).tolist()
+        best = int(probabilities.argmax())
+        unreadable = token_ids.count(unknown) > _MOST_UNKNOWN_TOKENS * len(token_ids)  # type: ignore[arg-type]
+        return {
+            "stance": self.labels[best],
+            "confidence": values[best],
+            **{f"p_{label}": value for label, value in zip(self.labels, values, strict=True)},
+            "needs_review": unreadable or values[best] < self.config.review_threshold,
+            "leaning": LEANINGS[leanings.argmax()]
+            if leanings is not None and self.labels[best] == "discussing"
+            else None,
+            "model": self._name,
+            "warning": "the model does not know many of these characters" if unreadable else None,
+        }
+
+
+def _can_fold(labels: list[str], scheme: str) -> bool:
+    own = scheme_of(labels)
+    return own is not None and len(scheme_labels(scheme)) <= len(labels)
+
+
+def _batches(longest_first: list[dict[str, Any]], tokens: int) -> Iterator[list[dict[str, Any]]]:
+    start = 0
+    while start < len(longest_first):
+        size = max(1, tokens // len(longest_first[start]["input_ids"]))
+        yield longest_first[start : start + size]
+        start += size
+
+
+def _pad(longest_first: list[dict[str, Any]], pad_token_id: int) -> dict[str, torch.Tensor]:
+    """Several times quicker than the tokenizer's own `pad`, which would dominate with a small model."""
+    batch = {"domain_ids": torch.tensor([row["domain_ids"] for row in longest_first])}
+    for name in longest_first[0].keys() - batch.keys():
+        shape = len(longest_first), len(longest_first[0][name])
+        padded = np.full(shape, pad_token_id if name == "input_ids" else 0, dtype=np.int64)
+        for target, row in zip(padded, longest_first, strict=True):
+            target[: len(row[name])] = row[name]
+        batch[name] = torch.from_numpy(padded)
+    return batch
