@@ -30,7 +30,10 @@ def read_claims(path: str | Path) -> list[Claim]:
     columns: dict[str, None] = {}
     for row in read_rows(path, ReadOptions(header_names=_TEXT_NAMES)):
         columns.update(dict.fromkeys(row))
-        claims.extend(list(_claim_reviews(row)) or [_table_claim(row)])
+        if reviews := list(_claim_reviews(row)):
+            claims.extend(map(_claim, reviews))
+        elif "@type" not in row:  # the headline of a page around a review is no claim
+            claims.append(_claim(row))
     if distinct := distinct_claims(claims):
         return distinct
     if columns and not find_column(columns, _TEXT_NAMES):
@@ -48,14 +51,15 @@ def distinct_claims(claims: Iterable[Claim]) -> list[Claim]:
     return list(by_text.values())
 
 
-def _table_claim(row: Row) -> Claim:
+def _claim(row: Row) -> Claim:
     def cell(names: Iterable[str]) -> str:
         return as_text(row.get(find_column(row, names) or "")).strip()
 
-    # Google's Fact Check Tools API lists each claim with its reviews.
-    review = _first(row.get("claimReview"))
-    rating, url = as_text(review.get("textualRating")), as_text(review.get("url"))
-    return Claim(cell(_TEXT_NAMES), cell(["claim_id", "id"]), cell(_RATING_NAMES) or rating, cell(_URL_NAMES) or url)
+    scale = _first(row.get("reviewRating"))  # schema.org
+    review = _first(row.get("claimReview"))  # Google's Fact Check Tools API
+    rating = cell(_RATING_NAMES) or scale.get("alternateName") or scale.get("name") or review.get("textualRating")
+    url = cell(_URL_NAMES) or review.get("url")
+    return Claim(cell(_TEXT_NAMES), cell(["claim_id", "id"]), as_text(rating), as_text(url))
 
 
 def _first(value: Any) -> Row:
@@ -63,15 +67,10 @@ def _first(value: Any) -> Row:
     return value if isinstance(value, dict) else {}
 
 
-def _claim_reviews(value: Any) -> Iterator[Claim]:
+def _claim_reviews(value: Any) -> Iterator[Row]:
     """ClaimReview objects at any depth: pages put them in `@graph`, and feeds in `dataFeedElement`."""
     if isinstance(value, dict) and "claimReviewed" in value:
-        rating = _first(value.get("reviewRating"))
-        yield Claim(
-            text=as_text(value["claimReviewed"]).strip(),
-            rating=as_text(rating.get("alternateName") or rating.get("name")),
-            url=as_text(value.get("url")),
-        )
+        yield value
     elif isinstance(value, dict | list):
         for item in value.values() if isinstance(value, dict) else value:
             yield from _claim_reviews(item)

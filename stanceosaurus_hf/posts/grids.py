@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
-from .columns import names_content
-from .records import ReadOptions, Record
+from .columns import find_roles, names_content
+from .records import Note, ReadOptions, Record
 from .values import as_text
 
 HEADER_SEARCH_ROWS = 30
@@ -27,7 +27,13 @@ def find_header(rows: Sequence[Sequence[Any]], options: ReadOptions) -> int | No
     widths = [len(_filled(cells)) for cells in rows]
     if not any(widths):
         return None
-    named = [index for index, cells in enumerate(rows) if is_header(cells, options)]
+    named = [
+        index
+        for index, cells in enumerate(rows)
+        # A lone "comment" or "tweet" under a row that is as wide is a value, not a column's name.
+        if is_header(cells, options)
+        and (index == 0 or widths[index - 1] < max(widths[index], 2) or len(find_roles(_filled(cells))) > 1)
+    ]
     if not named:
         return widths.index(max(widths))
     # A title may itself read "Tweet"; a header names most of the columns.
@@ -45,7 +51,7 @@ def _column_names(header: Sequence[Any]) -> list[str]:
     return names
 
 
-def grid_records(rows: Iterable[GridRow], options: ReadOptions) -> Iterator[Record]:
+def grid_records(rows: Iterable[GridRow], options: ReadOptions) -> Iterator[Record | Note]:
     rows = iter(rows)
     head = list(islice(rows, HEADER_SEARCH_ROWS))
     head_cells = [[] if isinstance(row, Record) else list(row[1]) for row in head]
@@ -54,6 +60,10 @@ def grid_records(rows: Iterable[GridRow], options: ReadOptions) -> Iterator[Reco
         return
     header = head_cells[start]
     names = _column_names(header)
+    if titles := sum(bool(_filled(cells)) for cells in head_cells[:start]):
+        yield Note(
+            f"{titles} title row{'s' * (titles > 1)} above the column names {'was' if titles == 1 else 'were'} skipped"
+        )
     unnamed = [name for name, cell in zip(names, header, strict=True) if not as_text(cell).strip()]
     for row in chain(head[start + 1 :], rows):
         if isinstance(row, Record):

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import math
 import shutil
 import sys
 import tempfile
@@ -19,6 +20,7 @@ STANDARD_INPUT = "-"
 _SAMPLE_BYTES = 1 << 20
 # Unicode, and the code pages that Excel uses for the languages that the models read.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251", "cp1256"]
+_MOST_NOISE = 0.2
 
 
 @contextmanager
@@ -60,18 +62,21 @@ def find_encoding(stream: IO[bytes]) -> str:
     stream.seek(0)
     if len(sample) == _SAMPLE_BYTES and b"\0" not in sample:
         sample = sample.rstrip(bytes(range(0x80, 0x100)))  # the cut may fall inside a UTF-8 character
-    match = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-    if match is None:
+    matches = charset_normalizer.from_bytes(
+        sample, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    # Emoji and mixed scripts look like noise to the library, so Unicode is accepted however messy it is.
+    plausible = [match for match in matches if match.encoding.startswith("utf") or match.chaos < _MOST_NOISE]
+    if not plausible:
         raise ValueError("it is not text in a known encoding; save it as UTF-8, or give --encoding")
-    return match.encoding
+    return min(plausible, key=lambda match: not match.encoding.startswith("utf")).encoding
 
 
 def as_text_stream(stream: IO[bytes], encoding: str) -> IO[str]:
     try:
-        text = io.TextIOWrapper(stream, encoding=encoding, newline="")
+        return io.TextIOWrapper(stream, encoding=encoding, newline="")
     except LookupError:
         raise ValueError(f"there is no encoding called {encoding!r}; try utf-8, utf-16 or cp1252") from None
-    return text
 
 
 def read_lines(text: IO[str]) -> Iterator[str]:

@@ -92,7 +92,7 @@ def _format_of_text(text: IO[str], options: ReadOptions) -> str:
     return "csv" if options.delimiter or starts_with_header(text, options) else "txt"
 
 
-def _read_text(text: IO[str], format: str, options: ReadOptions) -> Iterator[Record]:
+def _read_text(text: IO[str], format: str, options: ReadOptions) -> Iterator[Record | Note]:
     if format in ("json", "jsonl"):
         by_line = holds_json_lines(text) or (format == "jsonl" and not _is_indented(text))
         for place, document in read_json_lines(text) if by_line else read_json(text):

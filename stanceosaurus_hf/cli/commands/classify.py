@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import argparse
+import io
 import re
+import sys
 from typing import TYPE_CHECKING, Any
 
 from ...posts.records import FORMATS, ReadOptions
@@ -122,6 +124,8 @@ def run(args: argparse.Namespace) -> None:
     finally:
         bar.close()
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal that lacks a post's script is no reason to fail
     console = Console(markup=False, emoji=False, highlight=False)
     _print_posts(console, summary)
     _print_summary(console, summary)
@@ -130,9 +134,7 @@ def run(args: argparse.Namespace) -> None:
             console.print(f"{kind}: {_printable(path)}", soft_wrap=True)
     warnings = [f"{_count(rows, 'row')}: {warning}" for warning, rows in summary.warnings.most_common(5)]
     for note in summary.notes + warnings:
-        Console(stderr=True, markup=False, emoji=False, highlight=False).print(
-            f"Note: {_printable(note)}", soft_wrap=True
-        )
+        print(f"Note: {_printable(note)}", file=sys.stderr)
 
 
 class _ProgressBar:
