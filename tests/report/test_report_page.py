@@ -1,0 +1,198 @@
+import random
+import re
+import tracemalloc
+from collections import Counter
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from bs4 import BeautifulSoup
+from hypothesis import given
+from hypothesis import strategies as st
+
+from stanceosaurus_hf.labels import SCHEMES, STANCES
+from stanceosaurus_hf.report import page
+from stanceosaurus_hf.report.markup import direction
+from stanceosaurus_hf.report.tally import Shortlist, Tally
+from stanceosaurus_hf.report.timeline import Timeline, read_date
+
+MARKUP = '<script>alert(1)</script><img src="x" onerror="alert(1)"> {{ 7 * 7 }} $\\frac{$ &amp;'
+
+
+def result(text="a post", stance="supporting", confidence=0.9, labels=STANCES, **fields):
+    others = (1 - confidence) / (len(labels) - 1)
+    row = {"id": "1", "claim": "tea cures colds", "text": text, "parent_text": "", "link_titles": []}
+    row |= {"created_at": "", "url": "", "author": "", "status": "classified", "model": "stance", "warning": None}
+    row |= {"stance": stance, "confidence": confidence, "needs_review": confidence < 0.5, "leaning": None}
+    return row | {f"p_{label}": confidence if label == stance else others for label in labels} | fields
+
+
+@pytest.fixture
+def report(tmp_path):
+    def write(rows):
+        page.write_report(iter(rows), tmp_path / "report.html")
+        return BeautifulSoup((tmp_path / "report.html").read_text(encoding="utf-8"), "html.parser")
+
+    return write
+
+
+def texts(soup, selector):
+    return [" ".join(element.text.split()) for element in soup.select(selector)]
+
+
+def test_claims_are_ordered_by_supporting_posts(report):
+    rows = [result(claim="busy", stance="refuting")] * 5 + [result(claim="some")] + [result(claim="most")] * 2
+    soup = report(rows)
+    assert texts(soup, ".claim h2") == texts(soup, "td.wording") == ["most", "some", "busy"]
+    assert texts(soup, "tbody tr:last-child td")[2:6] == ["0", "5", "0", "5"]
+    assert "5 (100%)" in texts(soup, "#claim-3 .stance-mix svg text")
+    assert all(soup.select_one(link["href"]) for link in soup.select("a[href^='#']"))
+
+
+def test_confident_and_uncertain_posts_come_in_order_with_their_context(report):
+    rows = [result(f"yes {number}", confidence=number / 100) for number in range(30, 99)]
+    rows += [result("no", "refuting", parent_text="is it so?", link_titles=["Tea"], url="https://example.org/1")] * 3
+    random.Random(0).shuffle(rows)
+    soup = report(rows)
+    assert texts(soup, ".confident .words") == ["yes 98", "yes 97", "yes 96", "yes 95", "yes 94", "no"]
+    assert texts(soup, ".uncertain .words") == [f"yes {number}" for number in range(30, 36)]
+    refuting = soup.select(".confident")[1]
+    assert texts(refuting, ".context p") == ["is it so?", "Tea"]
+    assert refuting.a["href"] == "https://example.org/1"
+    assert "3 copies" in refuting.text
+    assert "20 posts, the least confident first" in soup.text
+
+
+def test_users_text_stays_text_everywhere(report):
+    fields = ("id", "claim", "parent_text", "author", "created_at", "url", "warning", "model", "claim_rating")
+    labels = ("$\\frac{$<b>", "中立")
+    row = result(MARKUP, labels[0], 0.4, labels, link_titles=[MARKUP], **dict.fromkeys(fields, MARKUP))
+    soup = report([row, row | {"claim": "another"}])
+    assert not soup.select("script, img, svg b, [onerror], [src]")
+    assert MARKUP in texts(soup, ".words") and MARKUP in texts(soup, "h2")
+    assert set(labels) <= set(texts(soup, "svg text"))
+
+
+@pytest.mark.parametrize("url", ["javascript:alert(1)", "data:text/html,x", "//example.org", "file:///a", "http:///"])
+def test_only_web_addresses_become_links(report, url):
+    assert not report([result(url=url, claim_url=url)]).select("a")
+
+
+def test_page_needs_no_other_file_and_is_reproducible(report):
+    rows = [result(created_at="2025-03-04", claim_rating="False", claim_url='https://example.org/"check')]
+    soup = report(rows)
+    assert [link["href"] for link in soup.select("[href]")] == ['https://example.org/"check']
+    assert not re.search(r"url\((?!#)|@import|src=", str(soup))
+    assert "From your file of claims: rated “False”" in texts(soup, ".claim")[0]
+    assert str(report(rows)) == str(soup)
+
+
+@pytest.mark.parametrize("labels", [*SCHEMES.values(), ("favour", "against", "none")])
+def test_any_label_scheme(report, labels):
+    soup = report([result(f"post {label}", label, labels=labels) for label in labels])
+    shown = ["supporting", "refuting"] if "supporting" in labels else labels
+    assert texts(soup, ".confident .words") == [f"post {label}" for label in shown]
+    assert set(labels) <= set(texts(soup, ".stance-mix text"))
+
+
+def test_rows_without_a_stance_are_counted(report):
+    blank = {"stance": None, "confidence": None}
+    rows = [result(status="unmatched") | blank] * 2 + [result(status="unreadable", warning="line 3: bad") | blank]
+    soup = report(rows)
+    assert texts(soup, "#skipped") == ["Posts not classified: 2 near no claim, 1 unreadable."]
+    assert "1 row: line 3: bad" in texts(soup, ".caution")
+    assert texts(soup, "h2") == texts(report([]), "h2") == ["No post was classified"]
+
+
+def test_timeline_appears_only_with_dates_and_owns_up_to_the_rest(report):
+    dates = ["2025-03-04T10:00:00Z", "2025-03-06T10:00:00Z", "03/04/2025", ""]
+    soup = report([result(created_at=date) for date in dates] + [result(claim="undated")])
+    assert texts(soup, ".timeline figcaption") == ["Posts per hour UTC; without 2 undated posts"]
+    assert "leave out 1 date that could not be read, such as “03/04/2025”" in texts(soup, ".caution")[0]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "2025-03-04T21:45:00.000Z",
+        "2025-03-04 23:45+02:00",
+        "2025/03/04 21:45:00 UTC",
+        "Tue Mar 04 21:45:00 +0000 2025",
+        "Tue, 4 Mar 2025 16:45:00 -0500",
+        "1741124700",
+        "1741124700.0",
+        "1741124700000",
+    ],
+)
+def test_dates_as_exports_write_them(written):
+    assert read_date(written) == datetime(2025, 3, 4, 21, 45, tzinfo=UTC)
+
+
+@pytest.mark.parametrize("written", ["03/04/2025", "3/4/25 10:00", "0", "0001-01-01T00:00+05:00", "yesterday", " "])
+def test_doubtful_dates_are_not_guessed(written):
+    assert read_date(written) is None
+
+
+@given(st.lists(st.integers(0, 9).flatmap(lambda digits: st.integers(0, 3 * 10**digits)), min_size=1))
+def test_timeline_counts_every_post_in_its_own_period(offsets):
+    moments = [datetime(1995, 1, 1, tzinfo=UTC) + timedelta(seconds=offset) for offset in offsets]
+    timeline = Timeline()
+    for moment in moments:
+        timeline.add(moment, "supporting")
+    starts = timeline.starts
+    expected = Counter(max(start for start in starts if start <= moment.timestamp()) for moment in moments)
+    assert timeline.counts == {"supporting": expected}
+    assert len(starts) <= 120
+
+
+@given(st.lists(st.integers(0, 20)))
+def test_shortlist_equals_sorting_everything(numbers):
+    shortlist = Shortlist(3)
+    for number in numbers:
+        shortlist.offer({"text": str(number)}, number // 2)
+    expected = sorted(Counter(numbers).items(), key=lambda item: -(item[0] // 2))[:3]
+    assert [(int(listed.post["text"]), listed.copies) for listed in shortlist.ranked()] == expected
+
+
+def test_direction_follows_the_words_not_the_mentions(report):
+    arabic = "RT @some_long_name: هذا غير صحيح https://example.org/a/long/address"
+    assert [direction(text) for text in (arabic, "שלום", "مرحبا means hello in Arabic", "")] == [
+        "rtl",
+        "rtl",
+        "ltr",
+        "ltr",
+    ]
+    assert report([result(arabic)]).select_one(".words")["dir"] == "rtl"
+
+
+def test_claims_past_the_limits_are_owned_up_to(report, monkeypatch):
+    monkeypatch.setattr(page, "DETAILED_CLAIMS", 1)
+    monkeypatch.setattr(page, "LISTED_CLAIMS", 3)
+    soup = report([result(claim=f"claim {number}") for number in range(5)])
+    assert [len(soup.select(selector)) for selector in (".claim", "tbody tr", "tbody a")] == [1, 3, 1]
+    assert "leaves out the last 2 claims" in soup.text
+
+
+def test_memory_does_not_grow_with_posts():
+    def peak(count):
+        tracemalloc.start()
+        Tally(
+            result(f"post {n} " * 400, confidence=n / count, created_at=str(1_700_000_000 + n * 600), warning=str(n))
+            for n in range(count)
+        )
+        _, most = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        return most
+
+    assert peak(4000) < 1.5 * peak(400)
+
+
+def test_a_failure_leaves_the_earlier_report(tmp_path, monkeypatch):
+    def full_disk(*_):
+        raise OSError("no space")
+
+    path = tmp_path / "report.html"
+    path.write_text("earlier")
+    monkeypatch.setattr(page, "mix_chart", full_disk)
+    with pytest.raises(OSError, match="no space"):
+        page.write_report([result()], path)
+    assert list(tmp_path.iterdir()) == [path] and path.read_text() == "earlier"
