@@ -1,0 +1,1 @@
+"""Scores predictions against labels, with intervals and breakdowns."""
