@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import asdict, astuple, dataclass
+from dataclasses import asdict, astuple, dataclass, replace
 from functools import partial
 from itertools import repeat
 from pathlib import Path
@@ -105,7 +105,9 @@ def classify_posts(
                 candidates = repeat(every_claim or [(None, None)], len(store))
             scores = Ledger(workspace.database, "scores", _identity(settings) if resumable else None)
             scores.ask(_reporting(pairs_to_score(store, claims, candidates), "Pairing", None, progress))
-            _answer(scores, settings.load if ray_address else lambda: loaded, workers, "Classifying", progress)
+            _answer(
+                scores, _for_workers(settings).load if ray_address else lambda: loaded, workers, "Classifying", progress
+            )
 
         results = Results(intake, store, claims, scores, loaded.columns, matched=matched, many_files=len(paths) > 1)
         summary = Summary(list(loaded.labels), len(store), intake.blank_rows, notes=intake.notes)
@@ -115,6 +117,14 @@ def classify_posts(
     return summary
 
 
+def _for_workers(settings: ScorerSettings) -> ScorerSettings:
+    """A worker has another working folder, so a model's folder needs its full path."""
+    from ..loading import bundled_models
+
+    is_folder = settings.model not in bundled_models() and Path(settings.model).is_dir()
+    return replace(settings, model=str(Path(settings.model).resolve())) if is_folder else settings
+
+
 def _identity(settings: ScorerSettings) -> object:
     """All that a score depends on, so that a run is never resumed with another model's answers."""
     from ..loading import locate_model
@@ -122,7 +132,11 @@ def _identity(settings: ScorerSettings) -> object:
     folder = Path(locate_model(settings.model))
     files = sorted(folder.iterdir()) if folder.is_dir() else []
     weights = [file for file in files if file.suffix == ".safetensors" or file.name == "config.json"]
-    return [__version__, astuple(settings), [(file.stat().st_size, file.stat().st_mtime_ns) for file in weights]]
+    return [
+        __version__,
+        list(map(str, astuple(settings))),
+        [(file.stat().st_size, file.stat().st_mtime_ns) for file in weights],
+    ]
 
 
 def _check_paths(inputs: list[str | Path], output: str | Path | None, report: str | Path | None) -> list[Path]:

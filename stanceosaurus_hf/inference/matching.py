@@ -44,14 +44,12 @@ class Matching:
 
 class SentenceEncoder:
     def __init__(self, name: str = SENTENCE_ENCODER, device: str | None = None) -> None:
-        import torch
-
         from ..modeling.encoders import load_encoder, load_tokenizer, token_limit
+        from .hardware import choose_device, fastest_float
 
-        chosen = torch.device(device or torch.accelerator.current_accelerator(check_available=True) or "cpu")
-        halve = chosen.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+        chosen = choose_device(device)
         self._tokenizer = load_tokenizer(name)
-        self._model = load_encoder(name).eval().to(chosen, torch.bfloat16 if halve else torch.float32)
+        self._model = load_encoder(name).eval().to(chosen, fastest_float(chosen))
         self._max_tokens = min(_MAX_TOKENS, token_limit(self._model.config))
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:

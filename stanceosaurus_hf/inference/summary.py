@@ -5,6 +5,14 @@ from dataclasses import dataclass, field
 
 from ..posts.records import Row
 
+# The statuses other than "classified", in words.
+SKIPPED = {
+    "unmatched": "near no claim",
+    "empty": "without text",
+    "no_claim": "without a claim",
+    "unreadable": "unreadable",
+}
+
 
 @dataclass
 class Summary:

@@ -8,14 +8,13 @@ import re
 import sys
 from typing import TYPE_CHECKING, Any
 
+from ...inference.summary import SKIPPED, Summary
 from ...posts.records import FORMATS, ReadOptions
 
 if TYPE_CHECKING:
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
-
-    from ...inference.summary import Summary
 
 _COLUMN_FLAGS = {
     "text": "--text-column",
@@ -33,12 +32,6 @@ _CLAIMS_SHOWN = 10
 _CHARACTERS_SHOWN = 280
 _BAR_WIDTH = 30
 _COLOURS = {"supporting": "yellow", "refuting": "blue", "querying": "magenta", "irrelevant": "dim"}
-_SKIPPED = {
-    "unmatched": "near no claim",
-    "empty": "without text",
-    "no_claim": "without a claim",
-    "unreadable": "unreadable",
-}
 # Terminal control codes, and the marks that reverse the direction of text.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -222,7 +215,7 @@ def _print_summary(console: Console, summary: Summary) -> None:
     if summary.needs_review:
         mark = "marked ?" if summary.first_rows else "see needs_review"
         console.print(f"Uncertain, to read yourself: {_count(summary.needs_review, 'row')} ({mark})")
-    skipped = [f"{summary.statuses[status]:,} {why}" for status, why in _SKIPPED.items() if summary.statuses[status]]
+    skipped = [f"{summary.statuses[status]:,} {why}" for status, why in SKIPPED.items() if summary.statuses[status]]
     if summary.blank_rows:
         skipped.append(_count(summary.blank_rows, "blank row"))
     if skipped:
