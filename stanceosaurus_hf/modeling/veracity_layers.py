@@ -2,7 +2,6 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_padded_sequence
 
 from .configuration_veracity import VeracityConfig
 
@@ -32,18 +31,29 @@ class BiLstmEncoder(nn.Module):
         super().__init__()
         self.words = nn.Embedding(config.vocab_size, config.word_size)
         self.dropout = nn.Dropout(config.dropout)
-        self.lstm = nn.LSTM(config.word_size, config.lstm_size, config.lstm_layers, bidirectional=True)
         self.size = 2 * config.lstm_size
+        widths = [config.word_size] + [self.size] * (config.lstm_layers - 1)
+        self.forwards = nn.ModuleList(nn.LSTM(width, config.lstm_size, batch_first=True) for width in widths)
+        self.backwards = nn.ModuleList(nn.LSTM(width, config.lstm_size, batch_first=True) for width in widths)
 
     def forward(self, input_ids: Tensor, attention_mask: Tensor) -> Tensor:
-        lengths = attention_mask.sum(1).clamp(min=1).cpu()
-        # Packing ids rather than vectors keeps the packing out of the backward pass.
-        packed = pack_padded_sequence(input_ids, lengths, batch_first=True, enforce_sorted=False)
-        words = packed._replace(data=self.dropout(self.words(packed.data)))
+        # Each text is reversed within its own length, so padding always comes last. Packed sequences would do the
+        # same, but train more slowly on a CPU.
+        texts = torch.arange(len(input_ids), device=input_ids.device)
+        last = attention_mask.sum(1).clamp(min=1) - 1
+        mirrored = (last.unsqueeze(1) - torch.arange(input_ids.shape[1], device=last.device)) % input_ids.shape[1]
+
+        def reverse(states: Tensor) -> Tensor:
+            return states.gather(1, mirrored.unsqueeze(-1).expand_as(states))
+
+        states = self.dropout(self.words(input_ids))
+        summaries = []
         with torch.autocast(input_ids.device.type, enabled=False):  # recurrent kernels lack bfloat16 on most devices
-            _, (states, _) = self.lstm(words)
-        forwards, backwards = states.unflatten(0, (-1, 2)).sum(0)
-        return torch.cat([forwards, backwards], dim=-1)
+            for forwards, backwards in zip(self.forwards, self.backwards, strict=True):
+                ahead, behind = forwards(states)[0], backwards(reverse(states))[0]
+                summaries.append(torch.cat([ahead[texts, last], behind[texts, last]], dim=-1))
+                states = torch.cat([ahead, reverse(behind)], dim=-1)
+        return torch.stack(summaries).sum(0)
 
 
 class MetadataCnn(nn.Module):

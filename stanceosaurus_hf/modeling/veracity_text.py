@@ -30,7 +30,7 @@ def is_fact_check(url: str) -> bool:
 
 
 def passages_of(row: Mapping[str, Any]) -> list[dict[str, Any]]:
-    """A row's evidence as mappings with a title, a snippet and a url. A bare string is a snippet; blanks are skipped."""
+    """A row's evidence as mappings with title, snippet and url. A bare string is a snippet; blanks are skipped."""
     evidence = row.get("evidence") or []
     passages = []
     for item in evidence if isinstance(evidence, list | tuple) else [evidence]:
