@@ -21,9 +21,8 @@ def excerpt(text: str | None, characters: int) -> str:
     return text[:characters] + "…" * (len(text) > characters)
 
 
-def scored_labels(row: Row) -> list[str]:
-    """The model's labels, with the two sides first and irrelevant last."""
-    labels = [name.removeprefix("p_") for name in row if name.startswith("p_")]
+def reading_order(labels: Iterable[str]) -> list[str]:
+    """The two sides first and irrelevant last."""
     return sorted(labels, key=lambda label: (label != "supporting", label != "refuting", label == "irrelevant"))
 
 
@@ -104,7 +103,7 @@ class Tally:
             self.skipped[row["status"]] += 1
             return
         if not self.labels:
-            self.labels = scored_labels(row)
+            self.labels = reading_order(name.removeprefix("p_") for name in row if name.startswith("p_"))
             self.featured = list(_SIDES) if set(_SIDES) <= set(self.labels) else self.labels
         stance, claim = row["stance"], self._claim_of(row)
         self.stances[stance] += 1

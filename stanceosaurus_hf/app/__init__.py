@@ -1,0 +1,1 @@
+"""The Gradio app behind `stanceosaurus demo` and the Space."""

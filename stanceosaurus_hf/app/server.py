@@ -1,0 +1,66 @@
+"""Puts the tabs on one page, and serves it."""
+
+import os
+
+import gradio as gr
+
+from .evidence_tab import add_evidence_tab
+from .export_tab import add_export_tab
+from .models import Models
+from .thread_tab import add_thread_tab
+from .uploads import MAX_MEGABYTES
+from .wiring import render
+
+MAX_WAITING = 16
+_HOUR = 3600
+
+
+def build_app(models: Models) -> gr.Blocks:
+    with gr.Blocks(title="Stanceosaurus", analytics_enabled=False, delete_cache=(_HOUR, _HOUR)) as app:
+        gr.HTML(render("masthead.html"), apply_default_css=False)
+        with gr.Tabs():
+            add_thread_tab(models)
+            add_export_tab(models)
+            add_evidence_tab(models)
+    return app.queue(max_size=MAX_WAITING, api_open=False)
+
+
+def launch(
+    stance_model: str | None = None,
+    veracity_model: str | None = None,
+    *,
+    device: str | None = None,
+    host: str | None = None,
+    port: int | None = None,
+    wait: bool = True,
+) -> gr.Blocks:
+    """Serve until interrupted, or with `wait=False` until `.close()`. A Space sets the host and port for Gradio."""
+    models = Models(
+        stance_model or os.environ.get("STANCEOSAURUS_STANCE_MODEL") or "stance",
+        veracity_model or os.environ.get("STANCEOSAURUS_VERACITY_MODEL") or "veracity",
+        device,
+    )
+    app = build_app(models)
+    # Fonts that are already there, so that the page asks no other host for anything.
+    fonts = [gr.themes.Font(name) for name in ("system-ui", "Segoe UI", "Noto Sans", "sans-serif")]
+    theme = gr.themes.Default(primary_hue="slate", neutral_hue="slate", font=fonts).set(
+        button_primary_background_fill="*primary_800", button_primary_background_fill_hover="*primary_700"
+    )
+    app.launch(
+        server_name=host,
+        server_port=port,
+        prevent_thread_lock=True,
+        quiet=True,
+        share=False,
+        max_file_size=f"{MAX_MEGABYTES}mb",
+        run_history=False,
+        enable_monitoring=False,
+        ssr_mode=False,
+        footer_links=["api"],
+        theme=theme,
+        css=render("parts.css") + render("app.css"),
+    )
+    print(f"Stanceosaurus is at {app.local_url} (Ctrl+C stops it)", flush=True)
+    if wait:
+        app.block_thread()
+    return app

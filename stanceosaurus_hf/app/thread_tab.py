@@ -1,0 +1,43 @@
+"""A claim and a post or thread in, each post's stance out."""
+
+import gradio as gr
+
+from ..posts.records import Row
+from .examples import THREADS
+from .models import Models
+from .typed_text import MAX_LINES, read_claim, read_thread
+from .wiring import connect, render, result_panel
+
+
+def add_thread_tab(models: Models) -> None:
+    def stance(claim: str, posts: str) -> list[Row]:
+        """Each post's stance towards the claim. `posts` has one post a line, and a reply starts with >."""
+        claim = read_claim(claim)
+        rows = [post | {"claim": claim} for post in read_thread(posts)]
+        return [row | result for row, result in zip(rows, models.scorer.predict(rows), strict=True)]
+
+    def show(claim: str, posts: str) -> str:
+        return render("thread.html", rows=stance(claim, posts), colours=models.colours)
+
+    with gr.Tab("Post or thread"), gr.Row():
+        left, right = gr.Column(scale=2), gr.Column(scale=3)
+        with right:
+            panel = result_panel("Give a claim and some posts, or pick an example, to see where each post stands.")
+        with left:
+            claim = gr.Textbox(label="Claim", placeholder="One sentence that could be true or false")
+            posts = gr.Textbox(
+                label="Posts",
+                info=f"One a line, up to {MAX_LINES}. Start a reply with `>`, and a reply to that with `>>`.",
+                lines=9,
+                max_lines=16,
+            )
+            connect(
+                "stance",
+                [claim, posts],
+                button=gr.Button("Find the stances", variant="primary"),
+                examples=THREADS,
+                show=show,
+                shown_in=[panel],
+                answer=stance,
+                answer_kinds=[gr.JSON(label="posts", visible=False)],
+            )
