@@ -90,7 +90,7 @@ def print_candidates(folder: Path) -> None:
 
 
 def print_paper_tables(folder: Path) -> None:
-    table_5 = {}
+    table_5: dict[str, Path] = {}
     for name, run in TABLE_5.items():
         table_5 |= {name: folder / run, f"{name}, with metadata": folder / f"{run}-meta"}
     print_runs("Models (the paper's Table 5)", "Model", table_5)
@@ -137,7 +137,7 @@ def draw_labels(run: Path, picture: Path) -> None:
     points = PCA(2, svd_solver="full").fit_transform(np.array([label["embedding"] for label in labels]))
     figure = Figure(figsize=(12, 8), layout="constrained")
     axes = figure.subplots()
-    axes.scatter(*points.T, s=8 + 3 * np.sqrt(sizes), color="#2a78b5", alpha=0.5, linewidths=0)
+    axes.scatter(points[:, 0], points[:, 1], s=8 + 3 * np.sqrt(sizes), color="#2a78b5", alpha=0.5, linewidths=0)
     axes.set(title="Label embeddings (larger dots have more claims)", xlabel="Component 1", ylabel="Component 2")
     axes.margins(0.1)
     figure.draw_without_rendering()

@@ -18,7 +18,7 @@ from .veracity_features import TextEncoder, VeracityCollator, encode_rows, token
 from .veracity_head import MASKED, SingleTaskHeads, VeracityHead
 from .veracity_layers import AverageEncoder, BiLstmEncoder, masked_mean
 
-_WORD_ENCODERS = {"bilstm": BiLstmEncoder, "average": AverageEncoder}
+_WORD_ENCODERS: dict[str, type[BiLstmEncoder | AverageEncoder]] = {"bilstm": BiLstmEncoder, "average": AverageEncoder}
 
 
 @dataclass
