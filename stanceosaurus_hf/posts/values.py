@@ -5,12 +5,13 @@ import json
 import math
 import re
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 from .columns import holds_strings
 from .records import MAX_NESTING, Row
 
-_EXACT_FLOAT_LIMIT = 2**53
+_EXACT_FLOAT_LIMIT = 10**16  # from here on, Python prints a float with an exponent
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?([eE][+-]?\d+)?")
@@ -35,10 +36,10 @@ def plain_value(value: Any, depth: int = 0) -> Any:
         return value if value.isascii() else _SURROGATE.sub("\ufffd", value)
     if value is None or isinstance(value, int):
         return value
-    if isinstance(value, Decimal) and value.as_tuple().exponent == 0:
-        return int(value)
-    if isinstance(value, float | Decimal):
+    if isinstance(value, float):
         return float(value) if math.isfinite(value) else None
+    if isinstance(value, Decimal):
+        return int(value) if value.as_tuple().exponent == 0 else plain_value(float(value))
     if isinstance(value, datetime.date | datetime.time):
         return value.isoformat()
     if isinstance(value, bytes):
@@ -46,10 +47,15 @@ def plain_value(value: Any, depth: int = 0) -> Any:
     if depth >= MAX_NESTING:
         raise too_deep()
     if isinstance(value, dict):
-        return {plain_value(str(key)): plain_value(item, depth + 1) for key, item in value.items()}
+        return {_plain_key(key): plain_value(item, depth + 1) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [plain_value(item, depth + 1) for item in value]
     return str(value)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _plain_key(key: object) -> str:
+    return plain_value(str(key))
 
 
 def as_text(value: Any) -> str:
@@ -58,8 +64,8 @@ def as_text(value: Any) -> str:
         return value
     if value is None or value == []:
         return ""
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value)) if abs(value) < _EXACT_FLOAT_LIMIT else f"{value:.16g}"
+    if isinstance(value, float):
+        return str(int(value) if value.is_integer() and abs(value) < _EXACT_FLOAT_LIMIT else value)
     return json.dumps(value, ensure_ascii=False)
 
 
