@@ -38,7 +38,7 @@ THREADS = {
 EXPORTS = {
     "One claim": [str(shipped("examples") / "export.csv"), _BRIDGE],
     "Two claims": [str(shipped("examples") / "export.csv"), f"{_BRIDGE}\n{_LEMON}"],
-    "A thread with a claim column": [str(shipped("examples") / "thread.csv"), ""],
+    "A claim column": [str(shipped("examples") / "thread.csv"), ""],
 }
 
 EVIDENCE = {

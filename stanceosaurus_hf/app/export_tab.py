@@ -19,11 +19,11 @@ from .wiring import connect, render, result_panel
 
 _CELL_CHARACTERS = 600
 _COLUMNS = {  # heading: (kind, width). The kind "str" is the one that Gradio shows as plain text.
-    "Stance": ("str", "12%"),
-    "Confidence": ("number", "13%"),
-    "Review": ("str", "10%"),
-    "Post": ("str", "33%"),
-    "Claim": ("str", "16%"),
+    "Stance": ("str", "11%"),
+    "Confidence": ("number", "12%"),
+    "Review": ("str", "9%"),
+    "Post": ("str", "32%"),
+    "Claim": ("str", "20%"),
     "Id": ("str", "16%"),
 }
 _SUMMARY_FIELDS = ("posts", "blank_rows", "statuses", "stances", "claims", "needs_review", "warnings", "notes")

@@ -16,13 +16,28 @@ _HOUR = 3600
 
 
 def build_app(models: Models) -> gr.Blocks:
-    with gr.Blocks(title="Stanceosaurus", analytics_enabled=False, delete_cache=(_HOUR, _HOUR)) as app:
+    with gr.Blocks(title="Stanceosaurus", analytics_enabled=False, fill_width=True, delete_cache=(_HOUR, _HOUR)) as app:
         gr.HTML(render("masthead.html"), apply_default_css=False)
         with gr.Tabs():
             add_thread_tab(models)
             add_export_tab(models)
             add_evidence_tab(models)
     return app.queue(max_size=MAX_WAITING, api_open=False)
+
+
+def _theme() -> gr.themes.Base:
+    # Fonts that are already there, so that the page asks no other host for anything.
+    fonts = [gr.themes.Font(name) for name in ("system-ui", "Segoe UI", "Noto Sans", "sans-serif")]
+    return gr.themes.Default(primary_hue="teal", neutral_hue="slate", font=fonts).set(
+        body_background_fill="#f4f6f8",
+        body_text_color_subdued="*neutral_500",
+        block_radius="8px",
+        block_title_text_color="*neutral_800",
+        block_title_text_weight="600",
+        button_primary_background_fill="*primary_700",
+        button_primary_background_fill_hover="*primary_800",
+        color_accent="*primary_600",
+    )
 
 
 def launch(
@@ -41,11 +56,6 @@ def launch(
         device,
     )
     app = build_app(models)
-    # Fonts that are already there, so that the page asks no other host for anything.
-    fonts = [gr.themes.Font(name) for name in ("system-ui", "Segoe UI", "Noto Sans", "sans-serif")]
-    theme = gr.themes.Default(primary_hue="slate", neutral_hue="slate", font=fonts).set(
-        button_primary_background_fill="*primary_800", button_primary_background_fill_hover="*primary_700"
-    )
     app.launch(
         server_name=host,
         server_port=port,
@@ -57,7 +67,7 @@ def launch(
         enable_monitoring=False,
         ssr_mode=False,
         footer_links=["api"],
-        theme=theme,
+        theme=_theme(),
         css=render("parts.css") + render("app.css"),
     )
     print(f"Stanceosaurus is at {app.local_url} (Ctrl+C stops it)", flush=True)
