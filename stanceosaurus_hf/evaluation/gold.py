@@ -1,0 +1,124 @@
+"""The labelled rows to score against: a split of a dataset, or a user's table."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from datasets import load_dataset
+
+from ..posts.columns import find_column, find_roles
+from ..posts.fields import post_fields
+from ..posts.labelled import read_labelled
+from ..posts.records import Row
+from ..posts.tables import read_rows
+from ..posts.values import as_text
+from ..posts.veracity_rows import veracity_row
+from ..training.examples import rows_with_label_names
+from .predictions import holds_predicted_leanings, read_table
+
+_CORRECTION_NAMES = ("corrected_stance", "corrected_label", "correction")
+_LABEL_NAMES = ("label", "gold_label", "gold", "input_stance")
+_FOR_MAJORITY = ("label", "leaning", "site", "domain")
+
+
+@dataclass
+class Gold:
+    """`train` holds the labels of the dataset's training split, where it has one."""
+
+    name: str
+    rows: list[Row]
+    is_veracity: bool
+    train: list[Row] = field(default_factory=list)
+
+
+def read_gold(data: str, config: str | None, split: str | None, is_veracity: bool | None) -> Gold:
+    """With `is_veracity` None, claims that have a site and no post are taken for veracity rows."""
+    if Path(data).is_file():
+        if config or split:
+            raise ValueError(f"{data} is a table, which has no configs or splits: use --where COLUMN=VALUE.")
+        return _table(data, is_veracity)
+    if not Path(data).is_dir() and (data.count("/") != 1 or Path(data).suffix or Path(data).parent.is_dir()):
+        raise FileNotFoundError(f"There is no {data}: name a table, or a corpus built with `stanceosaurus dataset`.")
+    return _split(data, config, split or "test", is_veracity)
+
+
+def read_gold_beside_predictions(path: str, is_veracity: bool | None) -> Gold:
+    """The true labels that a file of predictions carries, as a run's does."""
+    rows = read_table(path)
+    columns = list(rows[0])
+    predicted = find_column(columns, ["stance", "prediction", "predicted"])
+    if predicted is None or find_column(columns, _CORRECTION_NAMES + _LABEL_NAMES) is None:
+        raise ValueError(f"{path} does not hold both predictions and true labels: name the labelled data as DATA.")
+    leaning = "input_leaning" if holds_predicted_leanings(columns) else "leaning"
+    labelled = [row | {"leaning": row.get(leaning)} for row in _plainly_labelled(rows)]
+    return Gold(path, labelled, _names_sites(columns) if is_veracity is None else is_veracity)
+
+
+def select_rows(rows: list[Row], where: Mapping[str, list[str]], without: Mapping[str, list[str]]) -> list[Row]:
+    def is_among(row: Row, column: str, values: list[str]) -> bool:
+        return as_text(row.get(column)).lower() in map(str.lower, values)
+
+    return [
+        row
+        for row in rows
+        if all(is_among(row, *condition) for condition in where.items())
+        and not any(is_among(row, *condition) for condition in without.items())
+    ]
+
+
+def require_columns(rows: list[Row], wanted: Collection[str]) -> None:
+    columns = dict.fromkeys(name for row in rows for name in row)
+    if missing := [name for name in wanted if name not in columns]:
+        raise ValueError(f"The labelled data has no column {missing[0]!r}: choose from {', '.join(columns)}.")
+
+
+def _split(path: str, config: str | None, split: str, is_veracity: bool | None) -> Gold:
+    splits = load_dataset(path, config)
+    if split not in splits:
+        raise ValueError(f"{path} has no split {split!r}: give --split {' or '.join(splits)}.")
+    columns = splits[split].column_names
+    if missing := [column for column in ("claim", "label") if column not in columns]:
+        raise ValueError(f"{path} has no `{missing[0]}` column: build it with `stanceosaurus dataset`, or add one.")
+    rows = rows_with_label_names(splits[split])
+    if all(row["label"] is None for row in rows):
+        raise ValueError(f"The {split} split of {path} has no labels: give --split validation.")
+    train = []
+    if "train" in splits:
+        train = rows_with_label_names(splits["train"].select_columns([c for c in _FOR_MAJORITY if c in columns]))
+    rows = [row | {"id": as_text(row.get("id", number))} for number, row in enumerate(rows, start=1)]
+    name = ", ".join(filter(None, [path, config, split]))
+    return Gold(name, rows, _names_sites(columns) if is_veracity is None else is_veracity, train)
+
+
+def _table(path: str, is_veracity: bool | None) -> Gold:
+    columns = list(next(read_rows(path), {}))
+    is_veracity = _names_sites(columns) if is_veracity is None else is_veracity
+    roles = find_roles(columns)
+    if is_veracity and ("claim" in roles or "text" in roles):
+        rows = [row | veracity_row(row, number) for number, row in enumerate(read_table(path), start=1)]
+    elif "claim" in roles and "text" in roles:
+        rows = [{"is_reply": _is_reply(row)} | row for row in read_labelled(path)]
+    elif find_column(columns, [*_LABEL_NAMES, "stance"]):
+        rows = _plainly_labelled(read_table(path))  # Enough to score a file of predictions against.
+    else:
+        raise ValueError(f"{path} has no column of true labels: name one `label`.")
+    return Gold(path, rows, is_veracity)
+
+
+def _plainly_labelled(rows: list[Row]) -> list[Row]:
+    """As in training, a correction beats the label, and a stance that was left uncorrected stands."""
+    columns = [find_column(rows[0], names) or "" for names in (_CORRECTION_NAMES, [*_LABEL_NAMES, "stance"])]
+    labelled = []
+    for number, row in enumerate(rows, start=1):
+        post = post_fields(row)
+        correction, label = (as_text(row.get(column)).strip() for column in columns)
+        labelled.append(row | {"id": post["id"] or str(number), "claim": post["claim"], "label": correction or label})
+    return labelled
+
+
+def _is_reply(row: Row) -> bool:
+    return bool(row["parent_text"] or post_fields(row)["parent_id"])
+
+
+def _names_sites(columns: list[str]) -> bool:
+    return "site" in columns and "stance" not in columns and "text" not in find_roles(columns)

@@ -1,0 +1,98 @@
+"""Files of predictions, and which of their rows answers which labelled row."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Any
+
+from ..labels import canonical_label
+from ..posts.columns import find_column, find_roles
+from ..posts.records import Row
+from ..posts.tables import read_rows
+from ..posts.values import as_text
+
+
+@dataclass
+class Prediction:
+    label: str
+    confidence: float | None = None
+    probabilities: dict[str, float] = field(default_factory=dict)
+    leaning: str | None = None
+
+
+def read_table(path: str) -> list[Row]:
+    if not (rows := list(read_rows(path))):
+        raise ValueError(f"{path} has no rows: name a table with a header and at least one row.")
+    return rows
+
+
+def holds_predicted_leanings(columns: Collection[str]) -> bool:
+    """`classify` writes its own `leaning`, whereas a run's predictions carry the corpus's true one beside `label`."""
+    return "needs_review" in columns or "label" not in columns
+
+
+def match_predictions(path: str, gold: list[Row]) -> list[Prediction | None]:
+    """Each labelled row's prediction, by id, or by position in a file without ids. None where there is none."""
+    rows = read_table(path)
+    column = find_column(rows[0], ["stance", "prediction", "predicted", "label"])
+    if column is None:
+        raise ValueError(f"{path} has no predictions: name their column `stance` or `prediction`.")
+    predictions = [_prediction(row, column, f"{path}, row {number}") for number, row in enumerate(rows, start=1)]
+    roles = find_roles(rows[0])
+    if "id" not in roles:
+        if len(rows) != len(gold):
+            raise ValueError(f"{path} has {len(rows):,} rows for {len(gold):,} labelled ones: give it an `id` column.")
+        return predictions
+
+    keys: list[Any] = [as_text(row.get(roles["id"])).strip() for row in rows]
+    gold_keys: list[Any] = [row["id"] for row in gold]
+    ids_repeat = len(set(keys)) < len(keys) or len(set(gold_keys)) < len(gold_keys)
+    if ids_repeat and "claim" in roles and any(row["claim"] for row in gold):
+        keys = [(key, _words(row.get(roles["claim"]))) for key, row in zip(keys, rows, strict=True)]
+        gold_keys = [(row["id"], _words(row["claim"])) for row in gold]
+    answers = defaultdict(list)
+    for key, prediction in zip(keys, predictions, strict=True):
+        answers[key].append(prediction)
+    in_turn = {key: iter(_one_each(answers[key], count, key, path)) for key, count in Counter(gold_keys).items()}
+    return [next(in_turn[key]) for key in gold_keys]
+
+
+def _one_each(answers: list[Prediction | None], count: int, key: Any, path: str) -> list[Prediction | None]:
+    """Rows that share a key take its predictions in order, or all take the one answer that the file gives."""
+    if len(answers) == count:
+        return answers
+    if len({answer and answer.label for answer in answers}) > 1:
+        raise ValueError(f"{path} disagrees with itself about the id {key!r}: keep one prediction a labelled row.")
+    return [answers[0] if answers else None] * count
+
+
+def _prediction(row: Row, column: str, place: str) -> Prediction | None:
+    if not (label := canonical_label(as_text(row.get(column)))):
+        return None
+    # The probabilities stand side by side, apart from any `p_value` of the user's.
+    neighbours = (list(names) for _, names in groupby(row, key=lambda name: name.startswith("p_")))
+    names = next((names for names in neighbours if f"p_{label}" in names), [])
+    probabilities = {name.removeprefix("p_"): _probability(row[name], place) for name in names}
+    confidence = probabilities.get(label)
+    if confidence is None and isinstance(row.get("probabilities"), dict):
+        confidence = row["probabilities"].get(row[column])
+    if confidence is None and as_text(row.get("confidence")):
+        confidence = _probability(row["confidence"], place)
+    leaning = as_text(row.get("leaning")) if holds_predicted_leanings(row) else None
+    return Prediction(label, confidence, probabilities, leaning or None)
+
+
+def _probability(cell: Any, place: str) -> float:
+    try:
+        if 0 <= (value := float(cell)) <= 1:
+            return value
+    except (TypeError, ValueError):
+        pass
+    raise ValueError(
+        f"{place}: {cell!r} is not a probability; correct it, or remove `confidence` and the `p_` columns."
+    )
+
+
+def _words(text: Any) -> str:
+    return " ".join(as_text(text).split())

@@ -1,0 +1,111 @@
+"""Every figure of an evaluation, as data that JSON can hold."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+
+from ..posts.records import Row
+from ..posts.values import as_text
+from ..training.calibration import expected_calibration_error
+from .bootstrap import interval, resampled_macro_f1, score
+from .groups import resampling_groups
+from .predictions import Prediction
+from .spread import mean_and_deviation
+
+AVERAGES = ("macro_f1", "micro_f1", "macro_precision", "macro_recall")
+
+
+@dataclass
+class Outcome:
+    """One labelled row, with each system's prediction and the baseline's. `site` is None for a stance."""
+
+    row: Row
+    predictions: Sequence[Prediction]
+    majority: str
+    site: str | None
+
+    def name(self, label: str) -> str:
+        """Each site's labels are classes of their own."""
+        return label if self.site is None else f"{self.site}: {label}"
+
+
+@dataclass
+class Resampling:
+    column: str | None
+    resamples: int
+    seed: int
+
+
+def build_report(
+    outcomes: list[Outcome], label_order: Sequence[str], by: Sequence[str], resampling: Resampling
+) -> dict[str, Any]:
+    report, scores = _summary(outcomes, resampling)
+    classes = _in_order({outcome.name(outcome.row["label"]) for outcome in outcomes}, label_order)
+    report["per_class"] = {
+        name: {"support": scores[0]["per_class"][name]["support"]}
+        | {
+            measure: mean_and_deviation([each["per_class"][name][measure] for each in scores])
+            for measure in ("precision", "recall", "f1")
+        }
+        for name in classes
+    }
+    report["calibration_error"] = mean_and_deviation(_calibration_errors(outcomes))
+    report["confusion"] = [_confusion(part, label_order) for part in _split(outcomes, None).values()]
+    report["breakdowns"] = {
+        column: {value: _summary(part, resampling)[0] for value, part in _split(outcomes, column).items()}
+        for column in by
+    }
+    return report
+
+
+def _summary(outcomes: list[Outcome], resampling: Resampling) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+    """The averages over all systems, and each system's own scores."""
+    gold = [outcome.name(outcome.row["label"]) for outcome in outcomes]
+    unit, groups = resampling_groups([outcome.row for outcome in outcomes], resampling.column)
+    sites = None if outcomes[0].site is None else [outcome.site for outcome in outcomes]
+    systems = list(zip(*([each.name(p.label) for p in each.predictions] for each in outcomes), strict=True))
+    scores = [score(predicted, gold, sites) for predicted in systems]
+    resampled = [
+        resampled_macro_f1(predicted, gold, groups, sites, resampling.resamples, resampling.seed)
+        for predicted in systems
+    ]
+    majority = score([outcome.name(outcome.majority) for outcome in outcomes], gold, sites)
+    summary: dict[str, Any] = {name: mean_and_deviation([each[name] for each in scores]) for name in AVERAGES}
+    summary["macro_f1"]["interval"] = interval(np.mean(resampled, axis=0))
+    summary["majority"] = {name: majority[name] for name in AVERAGES}
+    return {"rows": len(outcomes), "groups": len(set(groups)), "group_unit": unit} | summary, scores
+
+
+def _calibration_errors(outcomes: list[Outcome]) -> list[float]:
+    if any(prediction.confidence is None for outcome in outcomes for prediction in outcome.predictions):
+        return []
+    confidence = np.array([[prediction.confidence for prediction in each.predictions] for each in outcomes])
+    right = np.array([[prediction.label == each.row["label"] for prediction in each.predictions] for each in outcomes])
+    return [expected_calibration_error(*system) for system in zip(confidence.T, right.T, strict=True)]
+
+
+def _confusion(outcomes: list[Outcome], label_order: Sequence[str]) -> dict[str, Any]:
+    """`counts[true][predicted]`, as the mean over the systems."""
+    systems = [
+        Counter((outcome.row["label"], outcome.predictions[index].label) for outcome in outcomes)
+        for index in range(len(outcomes[0].predictions))
+    ]
+    labels = _in_order({label for pairs in systems for pair in pairs for label in pair}, label_order)
+    counts = [[fmean(pairs[true, predicted] for pairs in systems) for predicted in labels] for true in labels]
+    return {"site": outcomes[0].site, "labels": labels, "counts": counts}
+
+
+def _split(outcomes: list[Outcome], column: str | None) -> dict[str, list[Outcome]]:
+    """By a column's value, or else by site; the largest part first."""
+    parts = defaultdict(list)
+    for outcome in outcomes:
+        parts[as_text(outcome.site if column is None else outcome.row.get(column))].append(outcome)
+    return dict(sorted(parts.items(), key=lambda part: (-len(part[1]), part[0])))
+
+
+def _in_order(labels: set[str], order: Sequence[str]) -> list[str]:
+    return [label for label in order if label in labels] + sorted(labels.difference(order))

@@ -1,0 +1,46 @@
+"""Runs models over labelled rows."""
+
+from collections.abc import Sequence
+
+from ..inference.scorer import StanceScorer
+from ..inference.verifier import Verifier
+from ..loading import load_config
+from ..modeling.configuration_stance import StanceConfig
+from ..posts.records import Row
+from .predictions import Prediction
+
+
+def rate_claims(models: Sequence[str]) -> bool:
+    """Whether these are veracity models."""
+    kinds = {not isinstance(load_config(model), StanceConfig) for model in models}
+    if len(kinds) > 1:
+        raise ValueError("Stance and veracity models cannot be averaged: evaluate them one kind at a time.")
+    return kinds.pop()
+
+
+def stance_labels(model: str) -> list[str]:
+    return load_config(model).label_names
+
+
+def predict_stances(
+    model: str, rows: list[Row], scheme: str | None, precision: str, device: str | None
+) -> list[Prediction]:
+    if lacking := sum(not (row["claim"] and (row.get("text") or row.get("link_titles"))) for row in rows):
+        raise ValueError(
+            f"{lacking:,} of {len(rows):,} rows have no `text` or no `claim` for a model to read. Stanceosaurus's "
+            "public files hold tweet ids only: hydrate them (`stanceosaurus dataset --help`), and leave out deleted "
+            "tweets with `--without text=`."
+        )
+    results = StanceScorer(model, precision, device, scheme).predict(rows, progress=True)
+    return [Prediction(result["stance"], result["confidence"]) for result in results]
+
+
+def predict_verdicts(model: str, rows: list[Row], precision: str, device: str | None) -> list[Prediction]:
+    if not all(row["claim"] for row in rows):
+        raise ValueError("A model needs every row's `claim`: fill that column in, or give --predictions.")
+    verifier = Verifier(model, precision, device)
+    verdicts = {label.lower() for labels in verifier.sites.values() for label in labels}
+    if not any(row["label"].lower() in verdicts for row in rows):
+        raise ValueError(f"{model} gives none of the data's labels: `stanceosaurus verify --list-sites` shows its own.")
+    results = verifier.verify(rows, progress=True)
+    return [Prediction(result["label"], result["confidence"]) for result in results]
