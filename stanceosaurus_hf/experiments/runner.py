@@ -1,8 +1,8 @@
 """Trains a grid's unfinished runs, one after another."""
 
-import gc
 import sys
 from contextlib import redirect_stdout
+from gc import collect as collect_garbage
 
 from ..training.run import run_recipe
 from .grid import Grid, Run
@@ -31,4 +31,4 @@ def _train(run: Run) -> None:
     # Standard output is kept for the table.
     with redirect_stdout(sys.stderr):
         run_recipe(run.recipe)
-    gc.collect()  # A trainer refers to itself, and would hold its model through the next run.
+    collect_garbage()  # A trainer refers to itself, and would hold its model through the next run.
