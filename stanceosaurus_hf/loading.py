@@ -6,15 +6,20 @@ from pathlib import Path
 from transformers import AutoConfig, AutoModel, PreTrainedTokenizerBase
 
 from .adapters import is_adapter, load_adapter
-from .modeling.encoders import explaining_failure, load_tokenizer
-from .modeling.portable import PortableConfig, PortableModel
-from .resources import PACKAGE
+from .modeling.card_edits import CARD_FILE
+from .modeling.encoders import explaining_failure
+from .modeling.portable import PortableConfig, PortableModel, read_card
+from .resources import PACKAGE, shipped
 
 BUNDLED = PACKAGE / "pretrained"
 
 
 def bundled_models() -> list[str]:
     return sorted(config.parent.name for config in BUNDLED.glob("*/config.json"))
+
+
+def bundled_card(name: str) -> Path:
+    return shipped("model_cards") / f"{name}.md"
 
 
 def locate_model(name: str | os.PathLike) -> str:
@@ -42,8 +47,11 @@ def load_model(name: str | os.PathLike) -> tuple[PortableModel, PreTrainedTokeni
     config = load_config(name)
     if is_adapter(Path(location)):
         model = load_adapter(Path(location), config)
+        card = bundled_card(str(name)) if name in bundled_models() else Path(location, CARD_FILE)
+        model.card = read_card(card) if card.is_file() else None
     else:
         with explaining_failure(str(name)):
             model = AutoModel.from_pretrained(location, use_safetensors=True, trust_remote_code=False)
-        model.tokenizer = load_tokenizer(location)
+        if model.tokenizer is None:
+            raise OSError(f"{str(name)!r} has no tokenizer: save the model's tokenizer beside its weights.")
     return model.eval(), model.tokenizer

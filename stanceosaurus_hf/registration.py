@@ -7,6 +7,7 @@ from .modeling.modeling_stance import StanceModel
 from .modeling.modeling_veracity import VeracityModel
 from .modeling.pipeline_stance import StancePipeline
 from .modeling.pipeline_veracity import VeracityPipeline
+from .modeling.portable import PortableConfig, PortableModel
 
 for model_class, pipeline_class in [(StanceModel, StancePipeline), (VeracityModel, VeracityPipeline)]:
     config_class = model_class.config_class
@@ -14,3 +15,13 @@ for model_class, pipeline_class in [(StanceModel, StancePipeline), (VeracityMode
     AutoModel.register(config_class, model_class)
     AutoModelForSequenceClassification.register(config_class, model_class)
     PIPELINE_REGISTRY.register_pipeline(config_class.pipeline_task, pipeline_class, pt_model=AutoModel, type="text")
+
+
+def _card_from_config(config: PortableConfig) -> str:
+    # Imported late: registration can start in the middle of that module's own imports.
+    from .hub.model_card import render_card
+
+    return render_card(config)
+
+
+PortableModel.card_from_config = _card_from_config

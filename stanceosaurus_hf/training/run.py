@@ -14,6 +14,7 @@ from transformers import PreTrainedTokenizerBase, set_seed
 
 from .. import __version__
 from ..adapters import save_adapter
+from ..hub.training_facts import facts_from_run
 from ..modeling.portable import PortableModel
 from .arguments import ClassBalancedTrainingArguments
 from .examples import Row
@@ -89,8 +90,11 @@ def save_run(recipe: Recipe, trainer: ClassBalancedTrainer, scores: dict[str, An
         **facts,
     }
     if trainer.args.should_save:
+        trainer.facts = facts_from_run(record)
         if recipe.save == "adapter":
             save_adapter(trainer.model, output_dir)
+            trainer.update_card()
+            trainer.classifier.save_card(output_dir)
         elif recipe.save == "model":
             trainer.save_model(str(output_dir))
         _write_json(output_dir / RUN_FILE, record)

@@ -1,7 +1,6 @@
 """A `Trainer` for imbalanced classes."""
 
 import copy
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -17,22 +16,22 @@ from transformers import (
     IntervalStrategy,
     PreTrainedModel,
     PreTrainedTokenizerBase,
-    Trainer,
     TrainerCallback,
     TrainerState,
     default_data_collator,
 )
 from transformers.trainer_utils import SaveStrategy
 
-from ..adapters import add_adapter, merged_copy
+from ..adapters import add_adapter
 from ..modeling.portable import PortableModel
 from .arguments import ClassBalancedTrainingArguments
 from .examples import DOMAIN, DomainCollator, Row, encode_examples
 from .losses import class_balanced_weights, inverse_frequency_weights, sigmoid_focal_losses
+from .saving import CHECKPOINT, SavingTrainer
 from .scoring import macro_f1
 
 
-class ClassBalancedTrainer(Trainer):
+class ClassBalancedTrainer(SavingTrainer):
     """Trains any sequence classifier with the loss that `args` names, counting the classes itself.
 
     Datasets may be raw: stance rows for a `StanceModel`, veracity rows for a `VeracityModel`, and `text`, optionally
@@ -175,22 +174,10 @@ class ClassBalancedTrainer(Trainer):
             resume_from_checkpoint = _last_whole_checkpoint(Path(self.args.output_dir))
         return super().train(resume_from_checkpoint, **kwargs)
 
-    def _save(self, output_dir: str | None = None, state_dict: dict | None = None) -> None:
-        """Checkpoints hold only the adapter; anywhere else our models are saved merged and self-contained."""
-        folder = Path(output_dir or self.args.output_dir)
-        is_adapted = isinstance(self.model, PeftModel) and isinstance(self.classifier, PortableModel)
-        if not is_adapted or _CHECKPOINT.fullmatch(folder.name):
-            super()._save(output_dir, state_dict)
-        elif self.args.should_save:
-            merged_copy(self.accelerator.unwrap_model(self.model, keep_fp32_wrapper=False)).save_pretrained(folder)
-
-
-_CHECKPOINT = re.compile(r"checkpoint-(\d+)")
-
 
 def _last_whole_checkpoint(output_dir: Path) -> str | None:
     """The state file is written last, so a kill in the middle of saving leaves none, or a broken one."""
-    steps = [int(match[1]) for path in output_dir.glob("*") if (match := _CHECKPOINT.fullmatch(path.name))]
+    steps = [int(match[1]) for path in output_dir.glob("*") if (match := CHECKPOINT.fullmatch(path.name))]
     for step in sorted(steps, reverse=True):
         folder = output_dir / f"checkpoint-{step}"
         try:

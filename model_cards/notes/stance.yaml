@@ -1,0 +1,28 @@
+# What run.json cannot know. After an edit: python -m stanceosaurus_hf.hub.bundled_cards
+title: Stance detection, English
+lead: ""
+license: null  # The Hub's identifier.
+limits: []
+# By name, each source of the recipe that is not a catalogue corpus. The terms of `made_from` are added.
+sources:
+  rumoureval-refined:
+    title: RumourEval-2019 train, its comments model-labelled for leaning and relevance
+    made_from: [rumoureval2019]
+  rumoureval-restated:
+    title: The same threads under model-written one-sentence claims
+    made_from: [rumoureval2019]
+  written:
+    title: Model-written posts and claims
+    terms: MIT, as part of this project.
+  written-held-out:
+    title: Model-written posts on held-out claims
+    terms: MIT, as part of this project.
+  multifc:
+    title: MultiFC train snippets, model-labelled, and headlines labelled by rule
+    made_from: [multifc]
+  multifc-held-out:
+    title: MultiFC snippets on held-out claims, model-labelled
+    made_from: [multifc]
+  mined:
+    title: RumourEval and model-written posts paired with unrelated claims, as irrelevant
+    made_from: [rumoureval2019, multifc]

@@ -1,0 +1,1 @@
+"""Building and pushing repos, and filling their cards."""

@@ -1,0 +1,31 @@
+"""Rewrites the bundled models' cards: `python -m stanceosaurus_hf.hub.bundled_cards`."""
+
+import json
+from dataclasses import fields
+
+import yaml
+
+from .. import loading
+from ..resources import shipped
+from ..training.recipe import check_keys
+from ..training.run import RUN_FILE
+from .model_card import Notes, SourceNote, render_card
+from .training_facts import facts_from_run
+
+
+def render_bundled_card(name: str) -> str:
+    path = shipped("model_cards") / "notes" / f"{name}.yaml"
+    given = yaml.safe_load(path.read_bytes())
+    check_keys(given, [entry.name for entry in fields(Notes)], path.name)
+    sources = {source: SourceNote(**note) for source, note in (given.get("sources") or {}).items()}
+    facts = facts_from_run(json.loads((loading.BUNDLED / name / RUN_FILE).read_bytes()))
+    used = [*facts.train, *(result.data for result in facts.results)]
+    if unknown := sorted({data.name for data in used if data.corpus is None} - sources.keys()):
+        raise ValueError(f"The terms of {', '.join(unknown)} are unknown: add them under `sources` in {path}.")
+    return render_card(loading.load_config(name), facts, Notes(**given | {"sources": sources}))
+
+
+if __name__ == "__main__":
+    for model in loading.bundled_models():
+        loading.bundled_card(model).write_text(render_bundled_card(model), encoding="utf-8")
+        print(f"Wrote {loading.bundled_card(model)}.")
