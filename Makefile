@@ -1,0 +1,26 @@
+PYTHON ?= python3
+BIN = .venv/bin
+# `make test MARKERS=` also runs the tests that download encoders, start Ray or a browser, or build the wheel.
+MARKERS ?= not pretrained and not cluster and not browser and not wheel
+
+.PHONY: demo test
+
+demo: .venv/.installed
+	$(BIN)/stanceosaurus classify examples/thread.csv
+
+test: .venv/.installed-for-tests
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/pytest -m "$(MARKERS)"
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/.installed: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install --constraint constraints.txt --editable .
+	touch $@
+
+.venv/.installed-for-tests: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install --constraint constraints.txt --editable ".[ray,test]"
+	touch $@ .venv/.installed

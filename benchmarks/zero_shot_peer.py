@@ -1,0 +1,66 @@
+"""Zero-shot stance with `facebook/bart-large-mnli`: the peer that the bundled models are compared with.
+
+python benchmarks/zero_shot_peer.py DATA_DIR OUTPUT_DIR
+
+The post is the premise and the claim the hypothesis. Entailment is read as supporting,
+contradiction as refuting and neutral as discussing; an NLI model has no way to say querying.
+"""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+import torch
+from tqdm.auto import tqdm
+from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+from stanceosaurus_hf.inference.hardware import fastest_float
+from stanceosaurus_hf.modeling.text import normalise_text
+from stanceosaurus_hf.posts.writers import write_rows
+from stanceosaurus_hf.training.sources import Source, read_source
+
+PEER = "facebook/bart-large-mnli"
+CORPORA = ("emergent", "rumoureval2019", "ans", "rustance")
+STANCE = {"entailment": "supporting", "contradiction": "refuting", "neutral": "discussing"}
+BATCH, MAX_TOKENS = 8, 192
+
+
+class Peer:
+    def __init__(self) -> None:
+        self.tokenizer = AutoTokenizer.from_pretrained(PEER)
+        self.model = AutoModelForSequenceClassification.from_pretrained(PEER, dtype=fastest_float(torch.device("cpu")))
+
+    @torch.inference_mode()
+    def predict(self, rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        """The rows, shortest first, each with its `stance` and probabilities."""
+        rows = sorted(rows, key=lambda row: len((row["text"] + row["claim"]).encode()))
+        labels = [STANCE[name] for _, name in sorted(self.model.config.id2label.items())]
+        results = []
+        for start in tqdm(range(0, len(rows), BATCH), desc=PEER):
+            batch = rows[start : start + BATCH]
+            pair = ([normalise_text(row[column]) for row in batch] for column in ("text", "claim"))
+            inputs = self.tokenizer(*pair, padding=True, truncation=True, max_length=MAX_TOKENS, return_tensors="pt")
+            for row, values in zip(
+                batch, self.model(**inputs, use_cache=False).logits.float().softmax(-1), strict=True
+            ):
+                scores = {f"p_{label}": float(value) for label, value in zip(labels, values, strict=True)}
+                results.append(
+                    row | {"stance": labels[int(values.argmax())], "confidence": float(values.max())} | scores
+                )
+        return results
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data_dir", type=Path)
+    parser.add_argument("output_dir", type=Path)
+    args = parser.parse_args()
+    args.output_dir.mkdir(parents=True, exist_ok=True)
+    peer = Peer()
+    for corpus in CORPORA:
+        if not (output := args.output_dir / f"peer-{corpus}.jsonl").exists():
+            write_rows(output, peer.predict(read_source(Source(corpus, split="test"), args.data_dir)))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,176 @@
+"""Builds the derived parts of the bundled stance models' training mix; README.md beside this file describes them.
+
+python recipes/stance_mix/build.py DATA_DIR   # which holds the built rumoureval2019 and multifc
+"""
+
+import argparse
+import json
+import random
+import re
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+from stanceosaurus_hf.training.sources import Source, read_source
+
+Row = dict[str, Any]
+HERE = Path(__file__).parent
+CODES = {
+    "I": ("irrelevant", None),
+    "S": ("supporting", None),
+    "R": ("refuting", None),
+    "Q": ("querying", None),
+    "DS": ("discussing", "supporting"),
+    "DR": ("discussing", "refuting"),
+    "DO": ("discussing", "other"),
+}
+OPPOSITE = {"supporting": "refuting", "refuting": "supporting"}
+COLUMNS = ["id", "claim_id", "claim", "text", "parent_text", "link_titles", "label", "leaning", "language"]
+HOLD_OUT_EVERY = 10
+# Claims more alike than this may be one story, so a post about one is not surely irrelevant to the other.
+SAME_STORY = 0.3
+
+
+def read_lines(pattern: str) -> list[Row]:
+    return [json.loads(line) for path in sorted(HERE.glob(pattern)) for line in path.read_bytes().splitlines()]
+
+
+def coded(row: Row, code: str) -> Row:
+    label, leaning = CODES[code]
+    return {"parent_text": "", "link_titles": [], "language": "en"} | row | {"label": label, "leaning": leaning}
+
+
+def written_posts() -> list[Row]:
+    claims = {claim["claim_id"]: claim for claim in read_lines("written_claims.jsonl")}
+    posts = {post["id"]: post for post in read_lines("written_posts_*.jsonl")}
+    rows = []
+    for post in posts.values():
+        parent_text = posts[post["parent_id"]]["text"] if "parent_id" in post else ""
+        rows.append(coded(claims[post["id"].partition("-")[0]] | post | {"parent_text": parent_text}, post["code"]))
+    return rows
+
+
+def negated(row: Row) -> Row:
+    swapped = {column: OPPOSITE.get(row[column], row[column]) for column in ("label", "leaning")}
+    return row | swapped | {"claim": row["negated"]}
+
+
+def with_other_claims(rows: list[Row], chance: random.Random) -> list[Row]:
+    """Adds posts again under the negated claim, so that tone alone cannot give the side, and under the English one."""
+    takes_a_side = [row for row in rows if row["negated"] and {row["label"], row["leaning"]} & OPPOSITE.keys()]
+    return [
+        *rows,
+        *(negated(row) for row in takes_a_side if chance.random() < (0.5 if row["label"] in OPPOSITE else 0.2)),
+        *(negated(row) for row in rows if row["negated"] and row["label"] == "irrelevant" and chance.random() < 0.2),
+        *(row | {"claim": row["english"]} for row in rows if row["english"] and chance.random() < 0.2),
+    ]
+
+
+def refined_rumoureval(rows: list[Row]) -> list[Row]:
+    """Comments get a leaning or become irrelevant; the corpus's other labels stand."""
+    threads = {thread["claim_id"]: thread for thread in read_lines("rumoureval_labels.jsonl")}
+    refined = []
+    for row in rows:
+        thread = threads[row["claim_id"]]
+        code = thread["comments"].get(row["id"])
+        refined.append((coded(row, code) if code in CODES else row) | {"restated": thread["restated"], "code": code})
+    return refined
+
+
+def restated_rumoureval(refined: list[Row], chance: random.Random) -> list[Row]:
+    """The threads under one-sentence claims, as users bring them. Half of the many comments suffice."""
+    # Where the source post denies the rumour, the labels are towards the rumour and not towards what the post says.
+    turned = {row["claim_id"] for row in refined if not row["is_reply"] and row["label"] == "refuting"}
+    clear = [row for row in refined if row["code"] != "X" and row["claim_id"] not in turned]
+    return [row | {"claim": row["restated"]} for row in clear if row["label"] != "discussing" or chance.random() < 0.5]
+
+
+def multifc_snippets(claims: list[Row]) -> list[Row]:
+    by_id = {claim["id"]: claim for claim in claims}
+    rows = []
+    for labelled in read_lines("multifc_labels.jsonl"):
+        claim = by_id[labelled["id"]]
+        for rank, code in labelled["evidence"].items():
+            evidence = claim["evidence"][int(rank)]
+            snippet = re.sub(r"^\w{3} \d{1,2}, \d{4} \.\.\. ", "", evidence["snippet"])
+            row = {"id": f"{claim['id']}-{rank}", "claim_id": claim["id"], "claim": claim["claim"]}
+            rows.append(coded(row | {"text": f"{evidence['title']} {snippet}"}, code))
+    return rows
+
+
+def multifc_headlines(claims: list[Row], chance: random.Random) -> list[Row]:
+    """A fact-check's headline that asks, or that plainly denies, is about its own claim by construction."""
+    found: dict[str, list[Row]] = {"Q": [], "R": []}
+    for claim in claims:
+        headline = claim["article_title"] or ""
+        row = {"id": claim["id"], "claim_id": claim["id"], "claim": claim["claim"], "text": headline}
+        if not 20 < len(claim["claim"]) < 200 or "?" in claim["claim"] or claim["claim"][:30] in headline:
+            continue
+        if re.fullmatch(r"(Did|Does|Do|Is|Are|Was|Were|Has|Have|Will|Can) [^?]*\?", headline):
+            found["Q"].append(coded(row, "Q"))
+        elif re.match(r"No, |.* NOT ", headline) and claim["label"] in ("0", "false", "pants on fire!"):
+            found["R"].append(coded(row, "R"))
+    return [row for rows in found.values() for row in chance.sample(rows, min(300, len(rows)))]
+
+
+def mine_irrelevant(posts: list[Row], claims: list[str]) -> list[Row]:
+    """Pairs each post with the claim of another story that shares most of its words, as keyword search would."""
+    vectoriser = TfidfVectorizer(analyzer="char_wb", ngram_range=(4, 5), sublinear_tf=True).fit(claims)
+    candidates = vectoriser.transform(claims).T
+    shared_words = (vectoriser.transform([post["text"] for post in posts]) @ candidates).toarray()
+    same_story = (vectoriser.transform([post["claim"] for post in posts]) @ candidates).toarray() > SAME_STORY
+    nearest = np.where(same_story, -1, shared_words).argmax(1)
+    return [coded(post | {"claim": claims[index]}, "I") for post, index in zip(posts, nearest, strict=True)]
+
+
+def mined_pairs(written: list[Row], tweets: list[Row], snippets: list[Row], chance: random.Random) -> list[Row]:
+    def claims_of(rows: list[Row]) -> list[str]:
+        return sorted({row["claim"] for row in rows})
+
+    # Real tweets must be irrelevant sometimes, or their style alone would say that they are not.
+    rows = mine_irrelevant(chance.sample(tweets, 900), claims_of(snippets))
+    for language in sorted({row["language"] for row in written}):
+        own = [row for row in written if row["language"] == language]
+        rows += mine_irrelevant(chance.sample(own, len(own) // 8), claims_of(own))
+    return rows
+
+
+def hold_out(rows: list[Row]) -> tuple[list[Row], list[Row]]:
+    held = set(sorted({row["claim_id"] for row in rows})[HOLD_OUT_EVERY - 1 :: HOLD_OUT_EVERY])
+    return [row for row in rows if row["claim_id"] not in held], [row for row in rows if row["claim_id"] in held]
+
+
+def build(data_dir: Path) -> dict[str, list[Row]]:
+    chance = random.Random(0)
+    multifc = read_source(Source("multifc"), data_dir)
+    refined = refined_rumoureval(read_source(Source("rumoureval2019"), data_dir))
+    written, written_held_out = hold_out(written_posts())
+    snippets, snippets_held_out = hold_out(multifc_snippets(multifc))
+    held_out_claims = {row["claim_id"] for row in snippets_held_out}
+    return {
+        "rumoureval-refined": refined,
+        "rumoureval-restated": restated_rumoureval(refined, chance),
+        "written": with_other_claims(written, chance),
+        "written-held-out": written_held_out,
+        "multifc": snippets + multifc_headlines([row for row in multifc if row["id"] not in held_out_claims], chance),
+        "multifc-held-out": snippets_held_out,
+        "mined": mined_pairs(written, refined, snippets, chance),
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data_dir", type=Path)
+    data_dir = parser.parse_args().data_dir
+    (data_dir / "stance-mix").mkdir(exist_ok=True)
+    for name, rows in build(data_dir).items():
+        table = pd.DataFrame(rows).reindex(columns=COLUMNS)
+        table.to_parquet(data_dir / "stance-mix" / f"{name}.parquet", index=False)
+        print(name, len(table), table["label"].value_counts().to_dict())
+
+
+if __name__ == "__main__":
+    main()
