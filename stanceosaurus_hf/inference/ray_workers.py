@@ -1,5 +1,6 @@
 """The same models and batches on a Ray cluster. Workers get their rows from Ray, so they need no shared disk."""
 
+import logging
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -62,6 +63,7 @@ def ray_workers(address: str, device: str | None) -> Iterator[Workers]:
         if joined_here:
             ray.init(address=address, logging_level="error", log_to_driver=False)
         ray.data.DataContext.get_current().enable_progress_bars = False
+        logging.getLogger("ray.data").setLevel(logging.ERROR)  # it would write over the caller's progress bar
         yield on_cluster
     except ConnectionError as error:
         raise OSError(f"no Ray cluster answers at {address}; start one with `ray start --head`") from error
