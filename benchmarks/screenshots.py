@@ -68,7 +68,7 @@ def main() -> None:
         page = browser.new_page(viewport={"width": 1200, "height": 800}, device_scale_factor=1.5)
         page.set_default_timeout(300_000)  # the first run may download an encoder
         page.goto(app.local_url)
-        page.get_by_role("button", name="A rumour and its replies").click()
+        page.get_by_role("button", name="A thread").click()
         page.wait_for_selector(".post")
         page.mouse.move(0, 0)
         page.wait_for_timeout(1000)  # for Gradio's fade-in

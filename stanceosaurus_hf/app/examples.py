@@ -6,7 +6,7 @@ _BRIDGE = "The city has closed the Harbour Bridge because of cracks."
 _LEMON = "Drinking hot lemon water cures the flu."
 
 THREADS = {
-    "A rumour and its replies": [
+    "A thread": [
         _BRIDGE,
         "BREAKING: the city has closed the Harbour Bridge after engineers found cracks in two supports.\n"
         "> Is this true? Do you have a source?\n"

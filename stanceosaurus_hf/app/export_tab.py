@@ -18,13 +18,13 @@ from .uploads import MAX_MEGABYTES, MAX_PAIRS, Classified, classify_upload
 from .wiring import connect, render, result_panel
 
 _CELL_CHARACTERS = 600
-_COLUMNS = {  # heading: (kind, width). The kind "str" is the one that Gradio shows as plain text.
-    "Stance": ("str", "11%"),
-    "Confidence": ("number", "12%"),
-    "Review": ("str", "9%"),
-    "Post": ("str", "32%"),
-    "Claim": ("str", "20%"),
-    "Id": ("str", "16%"),
+_COLUMNS = {  # heading: (kind, pixels). The kind "str" is the one that Gradio shows as plain text.
+    "Stance": ("str", 120),
+    "Confidence": ("number", 130),
+    "Review": ("str", 100),
+    "Post": ("str", 370),
+    "Claim": ("str", 225),
+    "Id": ("str", 185),
 }
 _SUMMARY_FIELDS = ("posts", "blank_rows", "statuses", "stances", "claims", "needs_review", "warnings", "notes")
 
@@ -103,6 +103,7 @@ def add_export_tab(models: Models) -> None:
                     gr.File(label="report", visible=False),
                 ],
             )
+    file.keep_in_cache.update(file.temp_files)  # the examples' files, which the hourly clean-up would delete
 
 
 def _table(summary: Summary, colours: dict[str, str]) -> Row:

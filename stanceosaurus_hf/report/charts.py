@@ -1,12 +1,14 @@
 """Matplotlib charts as inline SVG. Their text stays text, so the browser's fonts draw any script."""
 
 import io
+import re
 import threading
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from itertools import cycle
+from typing import Any
 
 import numpy as np
 from markupsafe import Markup
@@ -40,6 +42,12 @@ _STYLE = {
     "axes.spines.left": False,
     "axes.axisbelow": True,
     "grid.color": _RULE,
+}
+# For ticks a year, a month, a day, an hour, a minute and a second apart.
+_DATE_FORMATS: dict[str, Any] = {
+    "formats": ["%Y", "%b", "%d %b", "%H:%M", "%H:%M", "%H:%M:%S"],
+    "zero_formats": ["", "%Y", "%d %b", "%d %b", "%H:%M", "%H:%M"],
+    "offset_formats": ["", "%Y", "%Y", "%d %b %Y", "%d %b %Y", "%d %b %Y"],
 }
 _HEIGHT = 2.0  # inches
 _LABEL_CHARACTERS = 14
@@ -84,7 +92,8 @@ def timeline_chart(timeline: Timeline, colours: Mapping[str, str]) -> Markup:
         margin = (edges[1] - edges[0]) * max(1, (_FEWEST_PERIODS - len(starts)) / 2)
         axes.set(xlim=(edges[0] - margin, edges[-1] + margin), ylim=(0, below.max() * 1.05))
         locator = dates.AutoDateLocator(UTC, minticks=3, maxticks=8)
-        axes.xaxis.set(major_locator=locator, major_formatter=dates.ConciseDateFormatter(locator, UTC))
+        formatter = dates.ConciseDateFormatter(locator, UTC, **_DATE_FORMATS)
+        axes.xaxis.set(major_locator=locator, major_formatter=formatter)
         axes.yaxis.set(major_locator=ticker.MaxNLocator(3, integer=True), major_formatter="{x:,.0f}")
         axes.tick_params(axis="y", length=0)
         axes.grid(axis="y")
@@ -103,4 +112,9 @@ def _svg(figure: Figure) -> Markup:
     no_metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
     figure.savefig(drawn, format="svg", transparent=True, metadata=no_metadata)
     svg = drawn.getvalue()
-    return Markup(svg[svg.index("<svg") :])
+    return Markup(re.sub(r'<path d="[^"]*', _shorter_path, svg[svg.index("<svg") :]))
+
+
+def _shorter_path(path: re.Match) -> str:
+    """A tenth of a point is exact enough, and halves the size of a page of many timelines."""
+    return re.sub(r"(\.\d)\d+", r"\1", path[0]).replace(" \nL", "")

@@ -22,6 +22,7 @@ _A_MONDAY = 4 * _DAY  # 5 January 1970
 # Other years come from placeholders such as 0, and one of them would flatten the whole chart.
 _YEARS = range(1990, 2100)
 _UNIX_TIME = re.compile(r"(?P<seconds>\d{9,10})(\d{3}|\.\d+)?")
+_TIME_AND_ZONE = re.compile(r":\d\d ([+-]\d{4}|GMT|UTC)")  # the e-mail parser would read 9:45 PM as morning
 
 
 def read_date(text: str) -> datetime | None:
@@ -32,8 +33,10 @@ def read_date(text: str) -> datetime | None:
             moment = datetime.fromtimestamp(int(unix_time["seconds"]), UTC)
         elif text[:4].isdigit():
             moment = datetime.fromisoformat(text.replace("/", "-").removesuffix(" UTC"))
-        else:
+        elif _TIME_AND_ZONE.search(text):
             moment = parsedate_to_datetime(text)
+        else:
+            return None
     except (ValueError, OverflowError):
         return None
     if moment.year not in _YEARS:

@@ -7,6 +7,7 @@ from pathlib import Path
 import gradio as gr
 import httpx
 import pytest
+from gradio.route_utils import delete_files_created_by_app
 from gradio_client import Client, handle_file
 from gradio_client.exceptions import AppError
 
@@ -136,6 +137,14 @@ def test_two_visitors_with_the_same_file_name_get_their_own_results(served, tmp_
         assert [word for word in visitors if word in content] == [name]
         assert httpx.get(results["url"].rsplit("/", 2)[0]).status_code == 403  # the folders cannot be listed
         visitors[name].close()
+
+
+def test_the_hourly_clean_up_deletes_visitors_files_and_keeps_the_examples(client, served, tmp_path):
+    client.predict(upload(tmp_path / "posts.txt", b"yes"), CLAIM, api_name="/classify")
+    cache = Path(served.app.uploaded_file_dir)
+    assert {"posts.txt", "results.csv", "report.html"} <= {file.name for file in cache.glob("*/*")}
+    delete_files_created_by_app(served, age=0)
+    assert {file.name for file in cache.glob("*/*")} == {"export.csv", "thread.csv"}
 
 
 def test_weights_load_on_first_use_and_once(app_models, monkeypatch):

@@ -127,7 +127,9 @@ def test_dates_as_exports_write_them(written):
     assert read_date(written) == datetime(2025, 3, 4, 21, 45, tzinfo=UTC)
 
 
-@pytest.mark.parametrize("written", ["03/04/2025", "3/4/25 10:00", "0", "0001-01-01T00:00+05:00", "yesterday", " "])
+@pytest.mark.parametrize(
+    "written", ["03/04/2025", "4 Mar 2025 9:45 PM", "0", "0001-01-01T00:00+05:00", "yesterday", " "]
+)
 def test_doubtful_dates_are_not_guessed(written):
     assert read_date(written) is None
 
@@ -142,6 +144,14 @@ def test_timeline_counts_every_post_in_its_own_period(offsets):
     expected = Counter(max(start for start in starts if start <= moment.timestamp()) for moment in moments)
     assert timeline.counts == {"supporting": expected}
     assert len(starts) <= 120
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(("days", "tick"), [(0, "12:00"), (5, "06 Mar"), (250, "Jul"), (25_000, "2060")])
+def test_timeline_has_readable_dates_at_any_span(report, days, tick):
+    first = datetime(2025, 3, 4, 12)
+    soup = report([result(created_at=str(moment)) for moment in (first, first + timedelta(days))])
+    assert tick in texts(soup, ".timeline text")
 
 
 @given(st.lists(st.integers(0, 20)))
