@@ -50,7 +50,7 @@ def render_card(
     task = config.pipeline_task
     train = facts.train
     results = sorted(facts.results, key=lambda r: (r.chose_the_model, not r.name.endswith(NO_FACT_CHECKS)))
-    datasets = [name for data in train for name in _corpora(data, notes) or [_hub_id(data, notes)]]
+    datasets = [name for data in train for name in [*_corpora(data, notes), _hub_id(data, notes)]]
     title = notes.title or task.replace("-", " ").capitalize()
     earlier_data = marked("data").search(earlier_card or "")
     earlier_datasets = ModelCard(earlier_card).data.get("datasets", []) if earlier_card and earlier_data else []

@@ -69,7 +69,7 @@ def _look_up(api: HfApi, link: Link) -> tuple[bool, set[str]] | None:
         info = api.repo_info(link.repo_id, repo_type=link.kind.repo_type)
     except RepositoryNotFoundError:
         return None
-    return bool(info.private), {file.rfilename for file in info.siblings or ()}
+    return bool(info.private), set(api.list_repo_files(link.repo_id, repo_type=link.kind.repo_type))
 
 
 def _check_earlier_repo(api: HfApi, link: Link, public: bool) -> None:

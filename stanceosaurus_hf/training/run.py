@@ -131,7 +131,7 @@ def _require_same_recipe(stored: dict[str, Any], recipe: Recipe) -> None:
     changed = [key for key in current if key not in ("output_dir", "data_dir") and stored.get(key) != current[key]]
     if changed:
         raise ValueError(
-            f"{recipe.output_dir} holds a run with another `{changed[0]}`: choose a new `output_dir` or remove that one."
+            f"{recipe.output_dir} holds a run with another `{changed[0]}`: choose a new `output_dir` or remove it."
         )
 
 

@@ -82,9 +82,11 @@ def fine_tune_with_the_stock_trainer(name, rows, folder):
     trainer = Trainer(model, args, model.collator(model.tokenizer), features)
     trainer.train()
     trainer.save_model()
+    trainer.args.output_dir = f"{folder}-{model.config.pipeline_task}"  # A push replaces the saved card.
+    trainer.push_to_hub()
     batch = model.collator(model.tokenizer)(features)
-    reloaded = AutoModel.from_pretrained(folder, trust_remote_code=True)
-    return [each.eval()(**batch).logits.softmax(-1).flatten().tolist() for each in (model, reloaded)]
+    reloaded = [AutoModel.from_pretrained(place, trust_remote_code=True) for place in (folder, trainer.hub_model_id)]
+    return [each.eval()(**batch).logits.softmax(-1).flatten().tolist() for each in (model, *reloaded)]
 
 
 def push_again(name, repo_id):

@@ -69,8 +69,8 @@ def test_the_cards_snippet_runs(exported, without_package):
 
 def test_the_stock_trainer_tunes_and_saves_a_whole_repo(exported, without_package, leaks, tmp_path):
     (folder, rows), tuned = exported, tmp_path / "tuned"
-    in_memory, reloaded = without_package(fine_tune_with_the_stock_trainer, folder, rows, tuned)
-    assert reloaded == pytest.approx(in_memory, abs=1e-6)
+    in_memory, saved, pushed = without_package(fine_tune_with_the_stock_trainer, folder, rows, tuned)
+    assert saved == pushed == pytest.approx(in_memory, abs=1e-6)
     assert probabilities(tuned, rows)[1] != pytest.approx(probabilities(folder, rows)[1], abs=1e-3)
     assert_same_without_the_package(without_package, tuned, rows)
 
