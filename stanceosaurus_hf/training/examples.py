@@ -47,7 +47,8 @@ def require_text(rows: Sequence[Row]) -> None:
     if empty := sum(not (row.get("text") or "").strip() for row in rows):
         raise ValueError(
             f"{empty} of {len(rows)} rows have no `text`. Stanceosaurus's public files hold tweet ids only: hydrate "
-            "them first (`stanceosaurus dataset --help`). Otherwise fill the column or leave those rows out."
+            "them first (`stanceosaurus dataset --help`). To leave out rows that stay empty, give the source "
+            '`without: {text: [""]}`.'
         )
 
 

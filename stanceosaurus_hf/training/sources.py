@@ -9,7 +9,7 @@ from datasets import load_dataset
 
 from ..labels import canonical_label
 from ..posts.labelled import read_labelled
-from .examples import Row, rows_with_label_names
+from .examples import Row, require_text, rows_with_label_names
 
 
 @dataclass
@@ -44,6 +44,8 @@ class Source:
 def read_source(source: Source, data_dir: str | Path = "data") -> list[Row]:
     """The source's rows in their own order, with labels as names."""
     rows = _read(source, Path(data_dir))
+    if rows and "text" in rows[0] and not any(row["text"] for row in rows):
+        require_text(rows)  # Before a filter on empty texts hides the cause.
     for column, values in (source.where or {}).items():
         rows = [row for row in rows if _is_among(row, column, values, source)]
     for column, values in (source.without or {}).items():

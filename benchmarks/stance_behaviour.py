@@ -1,0 +1,98 @@
+"""How often a stance model behaves as it must, over the model-written claims that training never saw.
+
+python benchmarks/stance_behaviour.py [MODEL] [--cases 100]
+"""
+
+import argparse
+import json
+import random
+from collections.abc import Callable
+from typing import Any
+
+from stanceosaurus_hf.inference.scorer import StanceScorer
+from stanceosaurus_hf.resources import shipped
+
+Row = dict[str, Any]
+# The rows of one case, and the stance each must get. None asks only that they all get the same.
+Case = tuple[list[Row], list[str] | None]
+OPPOSITE = {"S": ["supporting", "refuting"], "R": ["refuting", "supporting"]}
+DENIALS = ["that's not true", "No, that is wrong.", "this isn't true at all", "Not true."]
+
+
+def held_out_posts(english: bool) -> list[Row]:
+    """Top-level posts of every tenth claim, as recipes/stance_mix/build.py holds them out."""
+
+    def read(pattern: str) -> list[Row]:
+        paths = sorted((shipped("recipes") / "stance_mix").glob(pattern))
+        return [json.loads(line) for path in paths for line in path.read_bytes().splitlines()]
+
+    claims = sorted(read("written_claims.jsonl"), key=lambda claim: claim["claim_id"])[9::10]
+    by_id = {claim["claim_id"]: claim for claim in claims if (claim["language"] == "en") == english}
+    posts = [post for post in read("written_posts_*.jsonl") if "parent_id" not in post]
+    return [by_id[key] | post for post in posts if (key := post["id"].partition("-")[0]) in by_id]
+
+
+def negation(posts: list[Row], chance: random.Random) -> list[Case]:
+    sided = [post for post in posts if post["code"] in OPPOSITE and post["negated"]]
+    return [([post, post | {"claim": post["negated"]}], OPPOSITE[post["code"]]) for post in sided]
+
+
+def another_topic(posts: list[Row], chance: random.Random) -> list[Case]:
+    pairs = [(post, chance.choice(posts)) for post in posts if post["code"] != "I"]
+    return [
+        ([post | {"claim": other["claim"]}], ["irrelevant"]) for post, other in pairs if other["claim"] != post["claim"]
+    ]
+
+
+def names_and_links(posts: list[Row], chance: random.Random) -> list[Case]:
+    forms = ["@truth_teller {} https://example.org/confirmed", "@hoax.bsky.social {} www.example.com/fake?x=1"]
+    return [([post | {"text": form.format(post["text"])} for form in forms], None) for post in posts]
+
+
+def denial_of_the_parent(posts: list[Row], chance: random.Random) -> list[Case]:
+    cases: list[Case] = []
+    for claim in dict.fromkeys(post["claim"] for post in posts):
+        sides = [[post["text"] for post in posts if post["claim"] == claim and post["code"] == code] for code in "SR"]
+        for parents in zip(*sides, strict=False):
+            denial = chance.choice(DENIALS)
+            cases.append(
+                ([{"claim": claim, "text": denial, "parent_text": parent} for parent in parents], OPPOSITE["R"])
+            )
+    return cases
+
+
+BEHAVIOURS: dict[str, Callable[[list[Row], random.Random], list[Case]]] = {
+    "negating the claim swaps supporting and refuting": negation,
+    "a post on another topic is irrelevant": another_topic,
+    "another user name and URL change nothing": names_and_links,
+    "a denial takes its side from its parent": denial_of_the_parent,
+}
+
+
+def pass_rates(model: str, most_cases: int) -> dict[str, tuple[float, int]]:
+    """By behaviour, the share of cases in which every row is right, and the number of cases."""
+    scorer, posts, rates = StanceScorer(model), held_out_posts(english=model != "stance-multilingual"), {}
+    for name, make_cases in BEHAVIOURS.items():
+        chance = random.Random(0)
+        cases = make_cases(posts, chance)
+        cases = chance.sample(cases, min(most_cases, len(cases)))
+        results = iter(scorer.predict([row for rows, _ in cases for row in rows]))
+        passed = 0
+        for rows, expected in cases:
+            stances = [next(results)["stance"] for _ in rows]
+            passed += stances == (expected or stances[:1] * len(rows))
+        rates[name] = passed / len(cases), len(cases)
+    return rates
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("model", nargs="?", default="stance")
+    parser.add_argument("--cases", type=int, default=100)
+    args = parser.parse_args()
+    for name, (rate, cases) in pass_rates(args.model, args.cases).items():
+        print(f"| {name} | {rate:.0%} of {cases} |")
+
+
+if __name__ == "__main__":
+    main()
