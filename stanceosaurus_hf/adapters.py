@@ -30,10 +30,6 @@ def _has_weights(module: torch.nn.Module) -> bool:
     return next(module.parameters(), None) is not None
 
 
-def merged_copy(model: PeftModel) -> PreTrainedModel:
-    return copy.deepcopy(model).merge_and_unload()
-
-
 def save_adapter(model: PeftModel, folder: Path) -> None:
     """Writes the weights in half precision, which halves the file and moves no prediction noticeably."""
     folder.mkdir(parents=True, exist_ok=True)

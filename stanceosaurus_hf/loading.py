@@ -7,7 +7,7 @@ from transformers import AutoConfig, AutoModel, PreTrainedTokenizerBase
 
 from .adapters import is_adapter, load_adapter
 from .modeling.card_edits import CARD_FILE
-from .modeling.encoders import explaining_failure
+from .modeling.encoders import load_pretrained
 from .modeling.portable import PortableConfig, PortableModel, read_card
 from .resources import PACKAGE, shipped
 
@@ -28,8 +28,7 @@ def locate_model(name: str | os.PathLike) -> str:
 
 
 def load_config(name: str | os.PathLike) -> PortableConfig:
-    with explaining_failure(str(name)):
-        config = AutoConfig.from_pretrained(locate_model(name), trust_remote_code=False)
+    config = load_pretrained(AutoConfig, locate_model(name))
     if not isinstance(config, PortableConfig):
         raise ValueError(
             f"{str(name)!r} is a {config.model_type} model, not a stance or veracity model: "
@@ -50,8 +49,7 @@ def load_model(name: str | os.PathLike) -> tuple[PortableModel, PreTrainedTokeni
         card = bundled_card(str(name)) if name in bundled_models() else Path(location, CARD_FILE)
         model.card = read_card(card) if card.is_file() else None
     else:
-        with explaining_failure(str(name)):
-            model = AutoModel.from_pretrained(location, use_safetensors=True, trust_remote_code=False)
+        model = load_pretrained(AutoModel, location, use_safetensors=True)
         if model.tokenizer is None:
             raise OSError(f"{str(name)!r} has no tokenizer: save the model's tokenizer beside its weights.")
     return model.eval(), model.tokenizer

@@ -5,11 +5,10 @@ from typing import Any
 
 import gradio as gr
 
-from ..inference.summary import Summary
+from ..inference.summary import SKIPPED, Summary
 from ..posts.records import Row
 from ..report.charts import mix_chart
 from ..report.markup import direction
-from ..report.page import SKIPPED
 from ..report.tally import excerpt
 from .examples import EXPORTS
 from .models import Models

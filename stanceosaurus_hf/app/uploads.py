@@ -8,11 +8,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from gzip import BadGzipFile
 from pathlib import Path
+from zipfile import BadZipFile
+
+from pyarrow import ArrowException
 
 from ..inference.classify import Progress, classify_posts
 from ..inference.scorer import StanceScorer
 from ..inference.summary import Summary
 from ..posts.streams import open_bytes
+from .unpacked_size import unpacks_beyond
 
 MAX_MEGABYTES = 20
 MAX_UNZIPPED_MEGABYTES = 100
@@ -69,11 +73,15 @@ def classify_upload(
 
 
 def _check_unzipped_size(upload: Path) -> None:
-    # The reader explains a damaged file.
-    with suppress(EOFError, BadGzipFile, zlib.error), open_bytes(upload) as stream:
-        stream.seek(MAX_UNZIPPED_MEGABYTES << 20)
-        if stream.read(1):
-            raise ValueError(f"{upload.name} unzips to over {MAX_UNZIPPED_MEGABYTES} MB; {_USE_THE_COMMAND}")
+    too_large = False
+    try:
+        # The reader explains a damaged gzip or Parquet file.
+        with suppress(EOFError, BadGzipFile, ArrowException), open_bytes(upload) as stream:
+            too_large = unpacks_beyond(stream, MAX_UNZIPPED_MEGABYTES << 20)
+    except (BadZipFile, zlib.error, RuntimeError) as error:  # RuntimeError: a password, or an unknown compression
+        raise ValueError(f"{upload.name} is damaged or locked; save it again, without a password") from error
+    if too_large:
+        raise ValueError(f"{upload.name} unzips to over {MAX_UNZIPPED_MEGABYTES} MB; {_USE_THE_COMMAND}")
 
 
 def _for_a_visitor(message: str, upload: Path) -> str:

@@ -1,18 +1,26 @@
 """The `stanceosaurus` command. Each module in `commands` adds one subcommand."""
 
 import argparse
-import os
+import io
 import pkgutil
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NoReturn
 
 from .. import __version__
 from . import commands
+from .notes import notes_after_success, one_line
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """One line, like every other refusal, where argparse would print the whole usage first."""
+        self.exit(2, f"{self.prog}: error: {one_line(message)}; see `{self.prog} --help`\n")
 
 
 def build_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="stanceosaurus",
         description="Tell which posts support, refute, discuss or question a claim, and rate claims against evidence.",
     )
@@ -26,15 +34,17 @@ def build_parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     args = build_parser().parse_args(argv)
-    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal that lacks a post's script is no reason to fail
     try:
-        args.run(args)
+        with notes_after_success():
+            args.run(args)
     except KeyboardInterrupt:
         print("stanceosaurus: interrupted", file=sys.stderr)
         return 130
     except (ValueError, OSError) as error:
         if args.traceback:
             raise
-        print("stanceosaurus: error:", " ".join(str(error).split()), file=sys.stderr)
+        print("stanceosaurus: error:", one_line(str(error)), file=sys.stderr)
         return 1
     return 0

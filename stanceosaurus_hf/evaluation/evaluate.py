@@ -8,9 +8,10 @@ from typing import Any
 
 from ..labels import canonical_label, scheme_labels
 from ..posts.records import Row
+from ..posts.selection import require_columns, select_rows
 from ..training.examples import fold_rows
 from .bootstrap import RESAMPLES
-from .gold import Gold, read_gold, read_gold_beside_predictions, require_columns, select_rows
+from .gold import Gold, read_gold, read_gold_beside_predictions
 from .predictions import Prediction, match_predictions
 from .report import Outcome, Resampling, build_report
 from .schemes import default_scheme, fold_prediction, labels_of_file
@@ -46,7 +47,8 @@ def evaluate(request: Evaluation) -> dict[str, Any]:
     gold = _read(request)
     if not (request.models or request.predictions):
         request = replace(request, models=["veracity" if gold.is_veracity else "stance"])
-    require_columns(gold.rows, [*request.by, *filter(None, [request.resample_by]), *request.where, *request.without])
+    named = [*request.by, *filter(None, [request.resample_by]), *request.where, *request.without]
+    require_columns(gold.rows, named, gold.name)
     left_out: dict[str, int] = {}
     rows = _scorable_rows(request, gold, left_out)
     if gold.is_veracity:
@@ -89,11 +91,12 @@ def _read(request: Evaluation) -> Gold:
         return read_gold(request.data, request.config, request.split, is_veracity)
     if not request.predictions:
         raise ValueError("There is nothing to score against: name a built corpus or a labelled table as DATA.")
-    return read_gold_beside_predictions(request.data or request.predictions[0], is_veracity)
+    index = 0 if request.data is None else files.index(Path(request.data).resolve())
+    return read_gold_beside_predictions(request.predictions[index], is_veracity)
 
 
 def _scorable_rows(request: Evaluation, gold: Gold, left_out: dict[str, int]) -> list[Row]:
-    matched = [match_predictions(path, gold.rows) for path in request.predictions]
+    matched = [match_predictions(path, gold.rows, undo_edits=path == gold.name) for path in request.predictions]
     rows = [row | {_FROM_FILES: [each[index] for each in matched]} for index, row in enumerate(gold.rows)]
     rows = _keep(rows, select_rows(rows, request.where, request.without), "are filtered out", left_out)
     labelled = [row | {"label": canonical_label(row["label"])} for row in rows if row["label"] not in (None, "")]

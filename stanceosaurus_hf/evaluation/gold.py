@@ -1,23 +1,21 @@
 """The labelled rows to score against: a split of a dataset, or a user's table."""
 
-from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from datasets import load_dataset
 
 from ..posts.columns import find_column, find_roles
+from ..posts.corrections import TrueLabels, all_columns, replaced_stance
 from ..posts.fields import post_fields
 from ..posts.labelled import read_labelled
 from ..posts.records import Row
-from ..posts.tables import read_rows
 from ..posts.values import as_text
-from ..posts.veracity_rows import veracity_row
+from ..posts.veracity_rows import read_veracity_rows
 from ..training.examples import rows_with_label_names
+from ..training.sources import no_dataset_bars
 from .predictions import holds_predicted_leanings, read_table
 
-_CORRECTION_NAMES = ("corrected_stance", "corrected_label", "correction")
-_LABEL_NAMES = ("label", "gold_label", "gold", "input_stance")
 _FOR_MAJORITY = ("label", "leaning", "site", "domain")
 
 
@@ -45,35 +43,22 @@ def read_gold(data: str, config: str | None, split: str | None, is_veracity: boo
 def read_gold_beside_predictions(path: str, is_veracity: bool | None) -> Gold:
     """The true labels that a file of predictions carries, as a run's does."""
     rows = read_table(path)
-    columns = list(rows[0])
+    columns, truth = all_columns(rows), TrueLabels(rows)
     predicted = find_column(columns, ["stance", "prediction", "predicted"])
-    if predicted is None or find_column(columns, _CORRECTION_NAMES + _LABEL_NAMES) is None:
-        raise ValueError(f"{path} does not hold both predictions and true labels: name the labelled data as DATA.")
-    leaning = "input_leaning" if holds_predicted_leanings(columns) else "leaning"
-    labelled = [row | {"leaning": row.get(leaning)} for row in _plainly_labelled(rows)]
+    is_corrected = truth.correction or any(replaced_stance(row) is not None for row in rows)
+    if predicted is None or not (truth.label or is_corrected):
+        raise ValueError(
+            f"{path} does not hold both predictions and true labels: correct it, or name the labelled data as DATA."
+        )
+    labelled = _plainly_labelled(rows)
+    if truth.label and holds_predicted_leanings(columns):
+        labelled = [row | {"leaning": row.get("input_leaning")} for row in labelled]
     return Gold(path, labelled, _names_sites(columns) if is_veracity is None else is_veracity)
 
 
-def select_rows(rows: list[Row], where: Mapping[str, list[str]], without: Mapping[str, list[str]]) -> list[Row]:
-    def is_among(row: Row, column: str, values: list[str]) -> bool:
-        return as_text(row.get(column)).lower() in map(str.lower, values)
-
-    return [
-        row
-        for row in rows
-        if all(is_among(row, *condition) for condition in where.items())
-        and not any(is_among(row, *condition) for condition in without.items())
-    ]
-
-
-def require_columns(rows: list[Row], wanted: Collection[str]) -> None:
-    columns = dict.fromkeys(name for row in rows for name in row)
-    if missing := [name for name in wanted if name not in columns]:
-        raise ValueError(f"The labelled data has no column {missing[0]!r}: choose from {', '.join(columns)}.")
-
-
 def _split(path: str, config: str | None, split: str, is_veracity: bool | None) -> Gold:
-    splits = load_dataset(path, config)
+    with no_dataset_bars():
+        splits = load_dataset(path, config)
     if split not in splits:
         raise ValueError(f"{path} has no split {split!r}: give --split {' or '.join(splits)}.")
     columns = splits[split].column_names
@@ -91,28 +76,28 @@ def _split(path: str, config: str | None, split: str, is_veracity: bool | None) 
 
 
 def _table(path: str, is_veracity: bool | None) -> Gold:
-    columns = list(next(read_rows(path), {}))
+    rows = read_table(path)
+    columns, truth = all_columns(rows), TrueLabels(rows)
     is_veracity = _names_sites(columns) if is_veracity is None else is_veracity
     roles = find_roles(columns)
     if is_veracity and ("claim" in roles or "text" in roles):
-        rows = [row | veracity_row(row, number) for number, row in enumerate(read_table(path), start=1)]
+        rows = read_veracity_rows(path)
     elif "claim" in roles and "text" in roles:
         rows = [{"is_reply": _is_reply(row)} | row for row in read_labelled(path)]
-    elif find_column(columns, [*_LABEL_NAMES, "stance"]):
-        rows = _plainly_labelled(read_table(path))  # Enough to score a file of predictions against.
+    elif truth.label or truth.stance:
+        rows = _plainly_labelled(rows)  # Enough to score a file of predictions against.
     else:
         raise ValueError(f"{path} has no column of true labels: name one `label`.")
     return Gold(path, rows, is_veracity)
 
 
 def _plainly_labelled(rows: list[Row]) -> list[Row]:
-    """As in training, a correction beats the label, and a stance that was left uncorrected stands."""
-    columns = [find_column(rows[0], names) or "" for names in (_CORRECTION_NAMES, [*_LABEL_NAMES, "stance"])]
+    truth = TrueLabels(rows)
     labelled = []
     for number, row in enumerate(rows, start=1):
         post = post_fields(row)
-        correction, label = (as_text(row.get(column)).strip() for column in columns)
-        labelled.append(row | {"id": post["id"] or str(number), "claim": post["claim"], "label": correction or label})
+        shaped = {"id": post["id"] or str(number), "claim": post["claim"], "label": truth.of(row)}
+        labelled.append(row | shaped | truth.leaning(row))
     return labelled
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from ..labels import canonical_label
 from ..posts.columns import find_column, find_roles
+from ..posts.corrections import as_probability, probability_label, replaced_stance
 from ..posts.records import Row
 from ..posts.tables import read_rows
 from ..posts.values import as_text
@@ -32,12 +33,17 @@ def holds_predicted_leanings(columns: Collection[str]) -> bool:
     return "needs_review" in columns or "label" not in columns
 
 
-def match_predictions(path: str, gold: list[Row]) -> list[Prediction | None]:
-    """Each labelled row's prediction, by id, or by position in a file without ids. None where there is none."""
+def match_predictions(path: str, gold: list[Row], undo_edits: bool = False) -> list[Prediction | None]:
+    """Each labelled row's prediction, by id, or by position in a file without ids. None where there is none.
+
+    With `undo_edits`, a stance that someone typed over gives way to the one that the probabilities name.
+    """
     rows = read_table(path)
     column = find_column(rows[0], ["stance", "prediction", "predicted", "label"])
     if column is None:
         raise ValueError(f"{path} has no predictions: name their column `stance` or `prediction`.")
+    if undo_edits:
+        rows = [row if (stance := replaced_stance(row)) is None else row | {column: stance} for row in rows]
     predictions = [_prediction(row, column, f"{path}, row {number}") for number, row in enumerate(rows, start=1)]
     roles = find_roles(rows[0])
     if "id" not in roles:
@@ -71,24 +77,21 @@ def _prediction(row: Row, column: str, place: str) -> Prediction | None:
     if not (label := canonical_label(as_text(row.get(column)))):
         return None
     # The probabilities stand side by side, apart from any `p_value` of the user's.
-    neighbours = (list(names) for _, names in groupby(row, key=lambda name: name.startswith("p_")))
-    names = next((names for names in neighbours if f"p_{label}" in names), [])
-    probabilities = {name.removeprefix("p_"): _probability(row[name], place) for name in names}
+    neighbours = (list(names) for _, names in groupby(row, key=lambda name: bool(probability_label(name))))
+    names = next((names for names in neighbours if label in map(probability_label, names)), [])
+    probabilities = {str(probability_label(name)): _probability(row[name], place) for name in names}
     confidence = probabilities.get(label)
     if confidence is None and isinstance(row.get("probabilities"), dict):
         confidence = row["probabilities"].get(row[column])
-    if confidence is None and as_text(row.get("confidence")):
-        confidence = _probability(row["confidence"], place)
+    if confidence is None and as_text(cell := row.get(find_column(row, ["confidence"]) or "")):
+        confidence = _probability(cell, place)
     leaning = as_text(row.get("leaning")) if holds_predicted_leanings(row) else None
     return Prediction(label, confidence, probabilities, leaning or None)
 
 
 def _probability(cell: Any, place: str) -> float:
-    try:
-        if 0 <= (value := float(cell)) <= 1:
-            return value
-    except (TypeError, ValueError):
-        pass
+    if (value := as_probability(cell)) is not None:
+        return value
     raise ValueError(
         f"{place}: {cell!r} is not a probability; correct it, or remove `confidence` and the `p_` columns."
     )

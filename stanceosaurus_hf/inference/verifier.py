@@ -4,15 +4,15 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-import torch
 from tqdm.auto import tqdm
 
 from ..loading import load_model
 from ..modeling.modeling_veracity import VeracityModel
 from ..modeling.veracity_results import check_claims, verify_batch
 from ..modeling.veracity_text import passages_of
+from .hardware import choose_device, choose_precision
 
-PRECISIONS = ("auto", "float32", "bfloat16")
+PRECISIONS = ("auto", "float32", "bfloat16", "float16")
 # Small batches stay in a CPU's cache; a GPU wants large ones.
 _CPU_BATCH, _GPU_BATCH = 4, 64
 
@@ -26,18 +26,19 @@ class Verifier:
     def __init__(self, model: str | Path = "veracity", precision: str = "auto", device: str | None = None) -> None:
         if precision not in PRECISIONS:
             raise ValueError(f"Unknown precision {precision!r}: choose from {', '.join(PRECISIONS)}.")
-        self._model, self._tokenizer = load_model(str(model))
+        chosen = choose_device(device)
+        dtype, _ = choose_precision(precision, chosen)
+        self._model, self._tokenizer = load_model(model)
         if not isinstance(self._model, VeracityModel):
             raise ValueError(f"{model} is not a veracity model; use `veracity`, or one trained with `task: veracity`.")
         config = self._model.config
         self.sites: dict[str, list[str]] = dict(config.sites or {})
         self.site_names: dict[str, str] = dict(config.site_names or {})
         self.default_site = config.find_site(None)
-        self._model.eval().to(device or ("cuda" if torch.cuda.is_available() else "cpu"))
-        halve = precision == "bfloat16" or (precision == "auto" and _has_bfloat16(self._model.device))
+        self._model.to(chosen)
         # All the time goes in the encoder, so the head keeps its precision.
-        if halve and config.sentence_encoder == "transformer":
-            self._model.backbone.to(torch.bfloat16)
+        if config.sentence_encoder == "transformer":
+            self._model.backbone.to(dtype)
 
     def verify(
         self, rows: Iterable[Mapping[str, Any]], progress: bool = False, site: str | None = None
@@ -66,9 +67,3 @@ class Verifier:
             {"id": str(index + 1 if row.get("id") is None else row["id"]), "claim": row["claim"], **results[index]}
             for index, row in enumerate(rows)
         ]
-
-
-def _has_bfloat16(device: torch.device) -> bool:
-    if device.type == "cuda":
-        return torch.cuda.is_bf16_supported()
-    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()

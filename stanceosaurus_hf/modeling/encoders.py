@@ -1,38 +1,63 @@
 """Hugging Face encoders as backbones."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import os
+from pathlib import Path
+from typing import Any
 
 import torch
+from huggingface_hub import get_hf_file_metadata, hf_hub_url
+from huggingface_hub.errors import HfHubHTTPError
+from safetensors import SafetensorError
 from transformers import AutoModel, AutoTokenizer, PreTrainedConfig, PreTrainedModel, PreTrainedTokenizerBase
 
 # These number positions from the padding id plus one, which costs them the first slots.
 _OFFSET_POSITIONS = {"roberta", "xlm-roberta", "xlm-roberta-xl", "camembert", "mpnet", "longformer"}
 
 
-@contextmanager
-def explaining_failure(name: str) -> Iterator[None]:
-    """Turns the many ways a model can fail to load into one line."""
+def load_pretrained(auto_class: Any, name: str | os.PathLike, **settings: Any) -> Any:
+    """`from_pretrained` that never runs the model's code, and says in one line why a model cannot be loaded."""
+    name = str(name)
+    is_folder = Path(name).is_dir()
+    if not is_folder and (Path(name).exists() or name.startswith((".", "/", "~")) or name.count("/") > 1):
+        raise OSError(f"Cannot load the model {name!r}: there is no such folder. Give a model's folder or Hub id.")
+    if is_folder and not Path(name, "config.json").is_file():
+        raise OSError(f"Cannot load the model {name!r}: it has no config.json. Give the folder of a finished model.")
+    cache_only = not is_folder and not _hub_answers(name)
+    if cache_only and "use_safetensors" in settings:
+        # The Auto classes of models look for an adapter without heeding `local_files_only`.
+        settings["adapter_kwargs"] = {"local_files_only": True}
     try:
-        yield
-    except (OSError, ValueError) as error:
-        cause = str(error).strip().partition("\n")[0]
+        return auto_class.from_pretrained(name, local_files_only=cache_only, trust_remote_code=False, **settings)
+    except (OSError, ValueError, SafetensorError) as error:
+        if cache_only:
+            raise OSError(
+                f"Cannot load the model {name!r}: it is not in the cache, and huggingface.co cannot be reached. "
+                "Check the connection, HF_ENDPOINT and HF_HUB_OFFLINE, or give a folder that holds the model."
+            ) from error
+        cause = str(error).strip().partition("\n")[0].rstrip(".")
         raise OSError(
-            f"Cannot load the model {name!r} ({cause}) Check the name and the connection to huggingface.co, "
+            f"Cannot load the model {name!r} ({cause}). Check the name, "
             "or give a folder that holds the model with safetensors weights."
         ) from error
 
 
+def _hub_answers(name: str) -> bool:
+    """Asks once. Without a connection, the Hub's client spends half a minute on every file that the cache lacks."""
+    try:
+        get_hf_file_metadata(hf_hub_url(name, "config.json"))
+    except (HfHubHTTPError, ValueError):
+        return True  # The name is at fault, and `from_pretrained` says how.
+    except Exception:  # The HTTP library's errors share no other base with the Hub client's own.
+        return False
+    return True
+
+
 def load_encoder(name: str, auto_class: type = AutoModel) -> PreTrainedModel:
-    with explaining_failure(name):
-        return auto_class.from_pretrained(  # type: ignore[attr-defined]
-            str(name), dtype=torch.float32, use_safetensors=True, trust_remote_code=False
-        )
+    return load_pretrained(auto_class, name, dtype=torch.float32, use_safetensors=True)
 
 
 def load_tokenizer(name: str) -> PreTrainedTokenizerBase:
-    with explaining_failure(name):
-        return AutoTokenizer.from_pretrained(str(name), trust_remote_code=False)
+    return load_pretrained(AutoTokenizer, name)
 
 
 def build_backbone(config: PreTrainedConfig) -> PreTrainedModel:

@@ -18,7 +18,7 @@ from transformers.utils import ModelOutput, can_return_tuple
 
 from .configuration_stance import LEANINGS, StanceConfig
 from .easyadapt import easyadapt_features
-from .encoders import build_backbone, explaining_failure, load_encoder
+from .encoders import build_backbone, load_encoder, load_pretrained
 from .nli import NliHead, has_nli_head
 from .pipeline_stance import StancePipeline  # noqa: F401  (so that a remotely loaded model has the file to save again)
 from .portable import PortableModel
@@ -65,8 +65,7 @@ class StanceModel(PortableModel):
         Where the encoder is an NLI model, the head starts from its head unless `use_nli_head` is false.
         """
         config = StanceConfig(backbone_name=str(name), **settings)
-        with explaining_failure(str(name)):
-            encoder_config = AutoConfig.from_pretrained(name, trust_remote_code=False)
+        encoder_config = load_pretrained(AutoConfig, name)
         if not (use_nli_head and has_nli_head(encoder_config) and "supporting" in config.label2id):
             return cls.from_config_and_encoder(config)
 

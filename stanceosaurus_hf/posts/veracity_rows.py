@@ -13,11 +13,11 @@ _LIST_FIELDS = ("categories", "tags", "entities")
 
 
 def read_veracity_rows(path: str | Path) -> list[Row]:
-    """A row without an id gets its number. A text file has one claim a line."""
+    """Other columns are kept, and a row without an id gets its number. A text file has one claim a line."""
     rows = []
     for number, row in enumerate(read_rows(path), start=1):
         try:
-            rows.append(veracity_row(row, number))
+            rows.append(row | veracity_row(row, number))
         except ValueError as error:
             raise ValueError(f"{source_name(path)}, row {number}: {error}") from error
     if not rows:

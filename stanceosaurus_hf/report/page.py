@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from .. import __version__
+from ..inference.summary import SKIPPED
 from ..posts.records import Row
 from ..posts.writers import replacing
 from .charts import label_colours, mix_chart, timeline_chart
@@ -13,13 +14,6 @@ from .tally import Tally
 # Beyond these a page is slow to draw and to open.
 DETAILED_CLAIMS = 300
 LISTED_CLAIMS = 10_000
-
-SKIPPED = {
-    "unmatched": "near no claim",
-    "empty": "without text",
-    "no_claim": "without a claim",
-    "unreadable": "unreadable",
-}
 
 
 def write_report(rows: Iterable[Row], path: str | Path) -> None:

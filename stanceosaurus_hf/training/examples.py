@@ -44,7 +44,8 @@ def _require_leanings(rows: Sequence[Row]) -> None:
 
 
 def require_text(rows: Sequence[Row]) -> None:
-    if empty := sum(not (row.get("text") or "").strip() for row in rows):
+    """A post that is only a link is read by its link's title, as in `classify`."""
+    if empty := sum(not ((row.get("text") or "").strip() or row.get("link_titles")) for row in rows):
         raise ValueError(
             f"{empty} of {len(rows)} rows have no `text`. Stanceosaurus's public files hold tweet ids only: hydrate "
             "them first (`stanceosaurus dataset --help`). To leave out rows that stay empty, give the source "

@@ -37,8 +37,9 @@ class Recipe:
         check_keys(settings, [entry.name for entry in fields(cls)], "the recipe")
         if missing := [key for key in ("output_dir", "model", "train") if not settings.get(key)]:
             raise ValueError(f"The recipe has no `{missing[0]}`: add it, as the files in recipes/ do.")
-        given = {key: copy.deepcopy(value) for key, value in settings.items() if value is not None}
-        recipe = cls(**given | {split: _sources(settings.get(split) or [], split) for split in SPLITS})
+        given: dict[str, Any] = {key: copy.deepcopy(value) for key, value in settings.items() if value is not None}
+        given |= {split: _sources(settings.get(split) or [], split) for split in SPLITS}
+        recipe = cls(**given)
         recipe.output_dir, recipe.data_dir = str(recipe.output_dir), str(recipe.data_dir)
         for key in ("model", "lora", "training", "options"):
             if not isinstance(getattr(recipe, key) or {}, dict):
@@ -62,6 +63,13 @@ def check_keys(settings: Mapping[str, Any], known: Iterable[str], where: str) ->
             nearest = get_close_matches(str(key), known, n=1)
             remedy = f"did you mean {nearest[0]!r}?" if nearest else f"it takes {', '.join(known)}."
             raise ValueError(f"Unknown key {key!r} in {where}: {remedy}")
+
+
+def check_numbers(settings: Mapping[str, Any], dataclass_type: Any, where: str) -> None:
+    """Refuses a word where a number belongs, which would otherwise fail deep inside a library."""
+    for entry in fields(dataclass_type):
+        if entry.type in (int, float, "int", "float") and isinstance(value := settings.get(entry.name), str):
+            raise ValueError(f"`{entry.name}` in {where} is {value!r}: give a number.")
 
 
 def _sources(entries: Any, split: str) -> list[Source]:

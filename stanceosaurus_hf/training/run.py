@@ -1,6 +1,7 @@
 """Runs a recipe: what training a stance model and a veracity model have in common."""
 
 import json
+import logging
 import shutil
 from collections import Counter
 from collections.abc import Callable
@@ -18,8 +19,10 @@ from ..hub.training_facts import facts_from_run
 from ..modeling.portable import PortableModel
 from .arguments import ClassBalancedTrainingArguments
 from .examples import Row
-from .recipe import Recipe, check_keys
+from .recipe import Recipe, check_keys, check_numbers
 from .trainer import ClassBalancedTrainer
+
+logger = logging.getLogger(__name__)
 
 RUN_FILE = "run.json"
 RUN_FORMAT = 1
@@ -32,7 +35,12 @@ def run_recipe(recipe: Recipe) -> dict[str, Any]:
     if (output_dir / RUN_FILE).is_file():
         finished = json.loads((output_dir / RUN_FILE).read_text(encoding="utf-8"))
         _require_same_recipe(finished["recipe"], recipe)
+        logger.warning(
+            "%s was finished already, so nothing was trained; for new data, choose a new `output_dir`.", output_dir
+        )
         return finished
+    if recipe.save != "nothing" and not (output_dir / CHECKPOINTS).is_dir():
+        _require_nothing_to_overwrite(output_dir)
     set_seed(recipe.training.get("seed", 42))
     if recipe.task == "veracity":
         from .veracity_run import run_veracity_recipe
@@ -54,6 +62,7 @@ def fit(
     """The trainer, holding the best weights."""
     if recipe.lora is not None:
         check_keys(recipe.lora, [entry.name for entry in fields(LoraConfig)], "`lora`")
+        check_numbers(recipe.lora, LoraConfig, "`lora`")
     trainer = ClassBalancedTrainer(
         model,
         _training_arguments(recipe),
@@ -109,6 +118,7 @@ def label_counts(rows: list[Row]) -> dict[str, int]:
 def _training_arguments(recipe: Recipe) -> ClassBalancedTrainingArguments:
     known = [entry.name for entry in fields(ClassBalancedTrainingArguments) if entry.name != "output_dir"]
     check_keys(recipe.training, known, "`training`")
+    check_numbers(recipe.training, ClassBalancedTrainingArguments, "`training`")
     defaults = {
         "use_cpu": not torch.accelerator.is_available(),
         "dataloader_pin_memory": torch.cuda.is_available(),
@@ -124,6 +134,12 @@ def _training_arguments(recipe: Recipe) -> ClassBalancedTrainingArguments:
         return ClassBalancedTrainingArguments(output_dir=checkpoints, **defaults | recipe.training)
     except TypeError as error:
         raise ValueError(f"A value under `training` has the wrong type ({error}): correct the recipe.") from error
+
+
+def _require_nothing_to_overwrite(output_dir: Path) -> None:
+    for name in ("config.json", "README.md"):
+        if (output_dir / name).exists():
+            raise ValueError(f"The run would overwrite {output_dir / name}: choose a new `output_dir`.")
 
 
 def _require_same_recipe(stored: dict[str, Any], recipe: Recipe) -> None:

@@ -1,14 +1,18 @@
 """One entry of a recipe's `train`, `validation` or `test` list, and how its rows are read."""
 
 import random
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from datasets import load_dataset
+from datasets.utils import are_progress_bars_disabled, disable_progress_bars, enable_progress_bars
 
 from ..labels import canonical_label
 from ..posts.labelled import read_labelled
+from ..posts.selection import require_columns, select_rows
 from .examples import Row, require_text, rows_with_label_names
 
 
@@ -39,17 +43,24 @@ class Source:
     def __post_init__(self) -> None:
         self.path = str(self.path)
         self.name = self.name or "-".join(filter(None, [Path(self.path).stem, self.config]))
+        for key in ("where", "without", "cap"):
+            if not isinstance(getattr(self, key) or {}, dict):
+                raise ValueError(f"The `{key}` of {self.name} must be a mapping, written as {{name: value}}.")
+        for most in [*(self.cap or {}).values(), *([] if self.limit is None else [self.limit])]:
+            if not isinstance(most, int) or most < 0:
+                raise ValueError(f"The `cap` and `limit` of {self.name} count rows: give a whole number, not {most!r}.")
 
 
-def read_source(source: Source, data_dir: str | Path = "data") -> list[Row]:
+def read_source(
+    source: Source, data_dir: str | Path = "data", read_table: Callable[[Path], list[Row]] = read_labelled
+) -> list[Row]:
     """The source's rows in their own order, with labels as names."""
-    rows = _read(source, Path(data_dir))
+    rows = _read(source, Path(data_dir), read_table)
     if rows and "text" in rows[0] and not any(row["text"] for row in rows):
         require_text(rows)  # Before a filter on empty texts hides the cause.
-    for column, values in (source.where or {}).items():
-        rows = [row for row in rows if _is_among(row, column, values, source)]
-    for column, values in (source.without or {}).items():
-        rows = [row for row in rows if not _is_among(row, column, values, source)]
+    where, without = source.where or {}, source.without or {}
+    require_columns(rows, [*where, *without, *(["label"] if source.cap else [])], source.name)
+    rows = select_rows(rows, where, without)
     for label, most in (source.cap or {}).items():
         rows = _thin(rows, [i for i, row in enumerate(rows) if row["label"] == canonical_label(label)], most)
     if source.limit is not None:
@@ -59,23 +70,29 @@ def read_source(source: Source, data_dir: str | Path = "data") -> list[Row]:
     return [row | {"domain": source.domain or row.get("domain") or source.name} for row in rows]
 
 
-def _read(source: Source, data_dir: Path) -> list[Row]:
+def _read(source: Source, data_dir: Path, read_table: Callable[[Path], list[Row]]) -> list[Row]:
     local = next((path for path in (data_dir / source.path, Path(source.path)) if path.exists()), None)
     if local is not None and local.is_file():
-        return read_labelled(local)
+        return read_table(local)
     if local is None and (source.path.count("/") != 1 or Path(source.path).suffix):
         raise FileNotFoundError(
             f"There is no {source.path!r} in {data_dir} or the working folder: set `data_dir`, or build a corpus "
             f"with `stanceosaurus dataset {Path(source.path).name} --output {data_dir / source.path}`."
         )
-    return rows_with_label_names(load_dataset(str(local or source.path), source.config, split=source.split))
+    with no_dataset_bars():
+        return rows_with_label_names(load_dataset(str(local or source.path), source.config, split=source.split))
 
 
-def _is_among(row: Row, column: str, values: Any, source: Source) -> bool:
-    if column not in row:
-        raise ValueError(f"{source.name} has no column {column!r}: its columns are {', '.join(row)}.")
-    # A table's cells are text, where YAML gives numbers and booleans.
-    return str(row[column]).lower() in {str(v).lower() for v in (values if isinstance(values, list) else [values])}
+@contextmanager
+def no_dataset_bars() -> Iterator[None]:
+    """`load_dataset` draws one for every split, although a built corpus opens in a moment."""
+    was_shown = not are_progress_bars_disabled()
+    disable_progress_bars()
+    try:
+        yield
+    finally:
+        if was_shown:
+            enable_progress_bars()
 
 
 def _thin(rows: list[Row], candidates: list[int], most: int) -> list[Row]:

@@ -16,7 +16,7 @@ from ..modeling.modeling_stance import StanceModel
 from ..posts.writers import write_rows
 from .calibration import fit_temperature, review_threshold, scale_logits
 from .examples import Row, fold_rows, require_text
-from .recipe import Recipe, check_keys
+from .recipe import Recipe, check_keys, check_numbers
 from .run import fit, label_counts, save_run
 from .scoring import macro_f1
 from .sources import Source, read_source
@@ -51,6 +51,8 @@ class HeldOut:
 
 def run_stance_recipe(recipe: Recipe) -> dict[str, Any]:
     check_keys(recipe.options, ["calibrate", "review_accuracy"], "`options`")
+    if recipe.options.get("calibrate") and not recipe.validation:
+        raise ValueError("`calibrate` needs `validation` sources: add some, or remove it.")
     settings = dict(recipe.model)
     model = _load_start(settings) if "start_from" in settings else None
     labels = model.config.label_names if model else StanceConfig(labels=settings.get("labels")).label_names
@@ -94,6 +96,7 @@ def _load_start(settings: dict[str, Any]) -> StanceModel:
 def _new_model(settings: dict[str, Any], rows: list[Row]) -> StanceModel:
     known = ["encoder", "start_from", "labels", "use_nli_head", *(entry.name for entry in fields(StanceConfig))]
     check_keys(settings, known, "`model`")
+    check_numbers(settings, StanceConfig, "`model`")
     if "encoder" not in settings:
         raise ValueError("The recipe's `model` needs an `encoder`, or a model to `start_from`.")
     if settings.get("head") == "easyadapt":
@@ -119,6 +122,10 @@ def _read(source: Source, recipe: Recipe, scheme: str | None, labels: list[str])
 def _held_out(source: Source, recipe: Recipe, model_labels: list[str]) -> HeldOut:
     scheme = source.scheme or scheme_of(model_labels)
     labels = model_labels if scheme is None else list(scheme_labels(scheme))
+    if scheme is not None and (scheme_of(model_labels) is None or len(labels) > len(model_labels)):
+        raise ValueError(
+            f"The labels {', '.join(model_labels)} do not fold into {scheme}: drop the `scheme` of {source.name}."
+        )
     # Batches of like length need little padding.
     rows = sorted(_read(source, recipe, scheme, labels), key=_characters)
     return HeldOut(source.name, scheme, labels, rows)
@@ -135,8 +142,6 @@ def _predict(trainer: ClassBalancedTrainer, part: HeldOut) -> tuple[np.ndarray, 
 
 
 def _calibrate(trainer: ClassBalancedTrainer, validation: list[HeldOut], recipe: Recipe) -> dict[str, float]:
-    if not validation:
-        raise ValueError("`calibrate` needs `validation` sources.")
     config = trainer.classifier.config
     logits = [_predict(trainer, part)[0] for part in validation]
 

@@ -4,7 +4,6 @@ import math
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from ..modeling.veracity_text import METADATA_FIELDS, is_fact_check, passages_of
@@ -16,13 +15,8 @@ Rows = list[dict[str, Any]]
 
 def read_claims(source: Source, data_dir: str, labelled: bool = True) -> Rows:
     """A source's rows. Their `domain` is their site, since the trainer counts classes and scores by domain."""
-    tables = [path for path in (Path(data_dir, source.path), Path(source.path)) if path.is_file()]
-    if not tables:
-        rows = [veracity_row(row, number) for number, row in enumerate(read_source(source, data_dir), start=1)]
-    elif source.where or source.without or source.cap or source.limit:
-        raise ValueError(f"`where`, `without`, `cap` and `limit` need a dataset: filter {source.path} itself.")
-    else:
-        rows = read_veracity_rows(tables[0])
+    read = read_source(source, data_dir, read_table=read_veracity_rows)
+    rows = [veracity_row(row, number) for number, row in enumerate(read, start=1)]
     for column in ("site", "label") if labelled else ("site",):
         if lacking := [row["id"] for row in rows if row[column] is None]:
             raise ValueError(f"{source.name}: claim {lacking[0]} has no `{column}`; fill it in, or leave the row out.")

@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 
 import pytest
 import yaml
@@ -53,6 +54,7 @@ def test_a_finished_run_is_neither_repeated_nor_overwritten(recipe, tmp_path, ca
     assert main(["train", recipe]) == 0
     written = (tmp_path / "run/model.safetensors").stat().st_mtime_ns
     assert main(["train", recipe]) == 0
+    assert "nothing was trained" in capsys.readouterr().err
     assert main(["train", recipe, "training.seed=2"]) == 1
     assert "another `training`" in capsys.readouterr().err
     assert (tmp_path / "run/model.safetensors").stat().st_mtime_ns == written
@@ -71,12 +73,24 @@ def test_a_finished_run_is_neither_repeated_nor_overwritten(recipe, tmp_path, ca
         ("train=unlabelled.csv", "label"),
         ("train=rumoureval2019", "stanceosaurus dataset rumoureval2019"),
         ("test.3.limit=1", "no place"),
+        ("train={path: mine.csv, limit: all}", "whole number"),
+        ("train={path: mine.csv, where: tweets}", "must be a mapping"),
+        ("train={path: mine.csv, where: {forum: a}}", "no column 'forum'"),
+        ("model.labels=3-way test.0.scheme=5-way", "do not fold into 5-way"),
+        ("options.calibrate=true validation=null", "needs `validation`"),
+        ("output_dir=project", "would overwrite project/README.md"),
+        ("model.max_tokens=many", "max_tokens"),
+        ("lora.r=big", "lora"),
+        ("training.learning_rate=fast", "learning_rate"),
         ("seed", "must look like"),
     ],
 )
-def test_bad_input_gets_one_line(override, cause, recipe, capsys):
-    assert main(["train", recipe, override]) == 1
-    line = capsys.readouterr().err.splitlines()[-1]
+def test_bad_input_gets_one_line(override, cause, recipe, tmp_path, capsys):
+    (tmp_path / "project").mkdir()
+    (tmp_path / "project/README.md").write_text("Mine")
+    capsys.readouterr()
+    assert main(["train", recipe, *re.split(r" (?=[\w.]+=)", override)]) == 1
+    (line,) = capsys.readouterr().err.splitlines()
     assert line.startswith("stanceosaurus: error:") and cause in line
 
 

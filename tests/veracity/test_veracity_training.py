@@ -9,7 +9,8 @@ from stanceosaurus_hf.posts.writers import write_rows
 from stanceosaurus_hf.training import veracity_cache
 from stanceosaurus_hf.training.recipe import Recipe, load_recipe
 from stanceosaurus_hf.training.run import run_recipe
-from stanceosaurus_hf.training.veracity_data import hold_out, small_site_repeats
+from stanceosaurus_hf.training.sources import Source
+from stanceosaurus_hf.training.veracity_data import hold_out, read_claims, small_site_repeats
 from stanceosaurus_hf.training.veracity_labels import start_labels_from_names
 from stanceosaurus_hf.training.veracity_scoring import best_prior_shift, score_predictions
 from stanceosaurus_hf.training.veracity_setup import continued_model
@@ -156,3 +157,11 @@ def test_shipped_recipes_never_choose_on_dev(name):
     recipe = load_recipe(name)
     assert [source.split for source in recipe.train] == ["train"]
     assert not recipe.validation and recipe.options["holdout"] > 0
+
+
+def test_a_table_of_claims_is_filtered_like_a_corpus(veracity_rows, tmp_path):
+    write_rows(tmp_path / "claims.csv", [row | {"checked": row["label"] != "mixed"} for row in veracity_rows])
+    source = Source("claims.csv", where={"checked": True}, without={"site": "zeta"}, cap={"true": 3})
+    rows = read_claims(source, str(tmp_path))
+    assert [row["label"] for row in rows] == ["false"] * 10 + ["true"] * 3
+    assert rows[0]["evidence"] == veracity_rows[20]["evidence"]

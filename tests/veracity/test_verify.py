@@ -149,3 +149,10 @@ def test_search_adds_the_ten_best_passages_of_long_documents():
 def test_search_refuses_documents_without_text(documents):
     with pytest.raises(ValueError, match="`text`"):
         EvidenceIndex(documents)
+
+
+def test_the_device_and_precision_are_chosen_as_for_stances(tiny_veracity_model, verifier, veracity_rows):
+    with pytest.raises(ValueError, match="Unknown device 'gpu'"):
+        Verifier(tiny_veracity_model, device="gpu")
+    (halved,) = Verifier(tiny_veracity_model, precision="float16").verify(veracity_rows[:1])
+    assert halved["probabilities"] == pytest.approx(verifier.verify(veracity_rows[:1])[0]["probabilities"], abs=0.02)

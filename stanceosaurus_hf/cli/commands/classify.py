@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import io
 import os
 import re
 import sys
@@ -120,8 +119,6 @@ def run(args: argparse.Namespace) -> None:
     finally:
         bar.close()
 
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal that lacks a post's script is no reason to fail
     console = Console(markup=False, emoji=False, highlight=False)
     _print_posts(console, summary)
     _print_summary(console, summary)
@@ -134,7 +131,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 class _ProgressBar:
-    """One bar for each stage in turn. A stage that is over within a second shows none."""
+    """One bar for each stage in turn. A stage without a model shows none if it is over within a second."""
 
     def __init__(self, quiet: bool) -> None:
         self._quiet = quiet
@@ -149,8 +146,9 @@ class _ProgressBar:
         if stage != self._stage:
             self.close()
             self._stage = stage
-            delay = 0 if stage in ("Matching", "Classifying") else 1
-            self._bar = tqdm(desc=stage, total=total, initial=done, unit=" rows", delay=delay, mininterval=0.5)
+            self._bar = tqdm(desc=stage, total=total, initial=done, unit=" rows", delay=1, mininterval=0.5)
+        elif stage in ("Matching", "Classifying"):
+            self._bar.delay = 0  # Not before the first answer: a model that fails to load must leave one line.
         self._bar.update(done - self._bar.n)
         if done == total:
             self._bar.close()

@@ -32,8 +32,9 @@ def add_parser(subparsers: Any) -> None:
         help="add each claim's ten best passages from these documents: a table with `text` and optionally "
         "title and url, or a text file",
     )
-    parser.add_argument("--precision", choices=("auto", "float32", "bfloat16"), default="auto")
-    parser.add_argument("--output", metavar="FILE", help="write .csv, .tsv, .xlsx, .jsonl, .json or .parquet")
+    parser.add_argument("--precision", choices=("auto", "float32", "bfloat16", "float16"), default="auto")
+    parser.add_argument("--device", help="cpu, cuda, cuda:1 or mps (default: the fastest present)")
+    parser.add_argument("-o", "--output", metavar="FILE", help="write .csv, .tsv, .xlsx, .jsonl, .json or .parquet")
     parser.set_defaults(run=run)
 
 
@@ -50,7 +51,7 @@ def run(args: argparse.Namespace) -> None:
     if args.output:
         _check_output(args)
     rows = _read_claims(args)
-    results = Verifier(args.model, args.precision).verify(rows, progress=len(rows) > 20, site=args.site)
+    results = Verifier(args.model, args.precision, args.device).verify(rows, progress=len(rows) > 20, site=args.site)
     if args.output:
         write_rows(args.output, results)
         print(f"Wrote {len(results):,} predictions to {args.output}", file=sys.stderr)
@@ -64,6 +65,8 @@ def _check_output(args: argparse.Namespace) -> None:
     from ...posts.writers import output_format
 
     output_format(args.output)
+    if Path(args.output).is_dir():
+        raise IsADirectoryError(f"{args.output} is a folder; name a file to write")
     if Path(args.output).resolve() in [Path(path).resolve() for path in (args.claims, args.evidence_from) if path]:
         raise ValueError(f"{args.output} is also an input and would be overwritten; name another file")
 

@@ -1,0 +1,61 @@
+"""How much memory an upload takes once it is opened. gzip, workbooks and Parquet can each hide gigabytes."""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from typing import IO
+
+import pyarrow.parquet as pq
+
+_CELL_PLACE = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]{1,3})(\d{1,7})["']""")
+_BYTES_A_CELL = 32  # what the workbook reader spends on every cell of a sheet's rectangle, filled or not
+_PARQUET_BATCH_ROWS = 16
+
+
+def unpacks_beyond(stream: IO[bytes], limit: int) -> bool:
+    """Whether the stream, or the workbook or Parquet table in it, takes more than `limit` bytes."""
+    stream.seek(limit)
+    if stream.read(1):
+        return True
+    stream.seek(0)
+    signature = stream.read(4)
+    stream.seek(0)
+    if signature == b"PK\x03\x04":
+        return _add_up_beyond(_workbook_sizes(stream), limit)
+    return signature == b"PAR1" and _parquet_beyond(stream, limit)
+
+
+def _add_up_beyond(sizes: Iterator[int], limit: int) -> bool:
+    total = 0
+    return any((total := total + size) > limit for size in sizes)
+
+
+def _workbook_sizes(stream: IO[bytes]) -> Iterator[int]:
+    with zipfile.ZipFile(stream) as archive:
+        yield sum(part.file_size for part in archive.infolist())
+        for part in archive.infolist():
+            with archive.open(part) as content:
+                # A part that is longer than it says fails its checksum here.
+                yield _rectangle_cells(content.read(part.file_size + 1)) * _BYTES_A_CELL
+
+
+def _rectangle_cells(sheet: bytes) -> int:
+    letters, last_row = set(), 0
+    for place in _CELL_PLACE.finditer(sheet):
+        letters.add(place[1])
+        last_row = max(last_row, int(place[2]))
+    return last_row * max(map(_column_number, letters), default=0)
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**power for power, letter in enumerate(reversed(letters)))
+
+
+def _parquet_beyond(stream: IO[bytes], limit: int) -> bool:
+    file = pq.ParquetFile(stream)
+    stated = sum(file.metadata.row_group(index).total_byte_size for index in range(file.num_row_groups))
+    if max(stated, file.metadata.num_rows * file.metadata.num_columns * _BYTES_A_CELL) > limit:
+        return True
+    # The stated size counts a repeated text once, so the rows have to be read.
+    batches = file.iter_batches(_PARQUET_BATCH_ROWS, use_threads=False)
+    return _add_up_beyond((batch.nbytes for batch in batches), limit)

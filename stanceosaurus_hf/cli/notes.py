@@ -1,0 +1,62 @@
+"""What reaches standard error besides progress: our own notes, once each, and none of the libraries' chatter."""
+
+import logging
+import os
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from wrapt import register_post_import_hook
+
+from ..resources import PACKAGE
+
+_VERBOSITY_VARIABLES = ("TRANSFORMERS_VERBOSITY", "HF_HUB_VERBOSITY", "DATASETS_VERBOSITY")
+
+
+class _Notes(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self.texts: list[str] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.texts.append(record.getMessage())
+
+    def keep_own_warning(self, message: Warning | str, category: type, filename: str, *_: Any, **__: Any) -> None:
+        if category is UserWarning and Path(filename).is_relative_to(PACKAGE):
+            self.texts.append(str(message))
+
+
+@contextmanager
+def notes_after_success() -> Iterator[None]:
+    """Holds our notes back until the command has succeeded, so that a failure is one line and no more."""
+    _quieten_libraries()
+    notes, logger = _Notes(), logging.getLogger(PACKAGE.name)
+    logger.addHandler(notes)
+    try:
+        with warnings.catch_warnings():
+            if not sys.warnoptions:
+                warnings.showwarning = notes.keep_own_warning
+            yield
+    finally:
+        logger.removeHandler(notes)
+    for text in dict.fromkeys(notes.texts):
+        print("Note:", one_line(text), file=sys.stderr)
+
+
+def one_line(text: str) -> str:
+    """Messages quote users' files, whose control characters must not drive the terminal."""
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in " ".join(text.split()))
+
+
+def _quieten_libraries() -> None:
+    for variable in _VERBOSITY_VARIABLES:
+        os.environ.setdefault(variable, "error")
+    # `disable_progress_bar` would hide the downloads too, which are worth a bar.
+    register_post_import_hook(lambda module: module.set_tqdm_hook(_hidden_bar), "transformers.utils.logging")
+
+
+def _hidden_bar(make_bar: Callable[..., Any], args: tuple, kwargs: dict[str, Any]) -> Any:
+    return make_bar(*args, **kwargs | {"disable": True})

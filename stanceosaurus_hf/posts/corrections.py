@@ -1,0 +1,81 @@
+"""Which cell of a labelled table or a corrected results file is the truth, for `train` and `evaluate` alike."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from ..labels import canonical_label
+from .columns import find_column
+from .records import Row
+from .values import as_text
+
+_CORRECTION_NAMES = ("corrected_stance", "corrected_label", "correction")
+_LABEL_NAMES = ("label", "gold_label", "gold", "input_stance")
+
+
+class TrueLabels:
+    """In order: an edited stance, a correction, the label column, and in a file without one the stance as it stands."""
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        columns = all_columns(rows)
+        if "input_confidence" in columns:  # results that were classified again: `input_stance` is an older prediction
+            columns = [name for name in columns if name != "input_stance"]
+        self.correction = find_column(columns, _CORRECTION_NAMES)
+        self.label = find_column(columns, _LABEL_NAMES)
+        self.stance = find_column(columns, ["stance"])
+        self._is_results = "needs_review" in columns
+        self._has_many_claims = len({as_text(row.get("claim")) for row in rows} - {""}) > 1
+
+    def of(self, row: Row) -> str:
+        """The row's label, or "" where it has none."""
+        if replaced_stance(row) is not None:
+            return _cell(row, self.stance)
+        if correction := _cell(row, self.correction):
+            return correction
+        if self.label is None:
+            return _cell(row, self.stance)
+        # `--claims` pairs a post with other claims than the one that its label was given for.
+        is_for_another_claim = self._has_many_claims and _cell(row, "input_claim") not in ("", _cell(row, "claim"))
+        return "" if is_for_another_claim else _cell(row, self.label)
+
+    def leaning(self, row: Row) -> Row:
+        """The cell to put over the row's `leaning`, which in results is predicted, and stands only with the stance."""
+        if not self._is_results or (self.label is None and "input_leaning" not in row):
+            return {}
+        return {"leaning": row.get("input_leaning")}
+
+
+def all_columns(rows: Iterable[Row]) -> list[str]:
+    """A JSON file may have a column in some rows only."""
+    return list(dict.fromkeys(name for row in rows for name in row))
+
+
+def replaced_stance(row: Row) -> str | None:
+    """The model's stance where someone typed over it, "" if the row had none, and None where nobody did."""
+    chances = {label: as_probability(row[name]) for name in row if (label := probability_label(name))}
+    if len(chances) < 2 or (confidence := find_column(row, ["confidence"])) is None:
+        return None
+    stance = canonical_label(_cell(row, find_column(row, ["stance"])))
+    known = {label: chance for label, chance in chances.items() if chance is not None}
+    confident = [label for label, chance in known.items() if chance == as_probability(row[confidence])]
+    # A spreadsheet may have saved one of the columns rounded.
+    predicted = confident or [label for label, chance in known.items() if chance == max(known.values())]
+    return None if not stance or stance in predicted else next(iter(predicted), "")
+
+
+def probability_label(column: str) -> str | None:
+    """The label of a `p_<label>` column."""
+    return canonical_label(column[2:]) if column[:2].lower() in ("p_", "p ") else None
+
+
+def as_probability(cell: Any) -> float | None:
+    """Between 0 and 1 a comma can only be a decimal sign, as many countries' spreadsheets save it."""
+    text = as_text(cell).strip().replace(",", ".")
+    try:
+        value = float(text[:-1]) / 100 if text.endswith("%") else float(text)
+    except ValueError:
+        return None
+    return value if 0 <= value <= 1 else None
+
+
+def _cell(row: Row, column: str | None) -> str:
+    return as_text(row.get(column or "")).strip()
