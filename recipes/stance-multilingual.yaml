@@ -1,11 +1,15 @@
 # The bundled multilingual stance model. docs/stance-models.md has the commands that build its data.
+# It is sized for about half an hour on one core: a sample of each source, and LoRA on the upper six layers only.
 output_dir: runs/stance-multilingual
 save: adapter
 model:
   encoder: MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7
   predict_leaning: true
-  max_tokens: 192
-lora: {r: 32, lora_alpha: 32, lora_dropout: 0.0}
+  max_tokens: 128
+lora:
+  r: 16
+  lora_alpha: 32
+  target_modules: 'backbone\.encoder\.layer\.([6-9]|1[01])\..*(_proj|dense)'
 training:
   loss: class_balanced_focal
   beta: 0.999
@@ -13,23 +17,26 @@ training:
   learning_rate: 5.0e-4
   warmup_steps: 0.06
   weight_decay: 0.01
-  num_train_epochs: 2
-  per_device_train_batch_size: 48
+  num_train_epochs: 1
+  per_device_train_batch_size: 8
+  per_device_eval_batch_size: 8
   train_sampling_strategy: group_by_length
   bf16: true
+  keep_best: false
+  save_strategy: steps
+  save_steps: 50
   seed: 1
-options: {calibrate: true, review_accuracy: 0.9}
+options: {calibrate: true, review_accuracy: 0.9, encoder_dropout: false}
 train:
-  - {path: stance-mix/rumoureval-refined.parquet, domain: rumoureval}
-  - {path: stance-mix/rumoureval-restated.parquet, domain: rumoureval}
-  - {path: stance-mix/written.parquet, domain: claims}
-  - {path: stance-mix/multifc.parquet, domain: claims}
-  - {path: stance-mix/mined.parquet, domain: claims}
-  - {path: perspectrum, limit: 1500, domain: claims}
-  - {path: emergent, domain: claims}
-  - {path: ans, limit: 1500, domain: claims}
+  - {path: stance-mix/rumoureval-refined.parquet, limit: 1100, domain: rumoureval}
+  - {path: stance-mix/rumoureval-restated.parquet, limit: 700, domain: rumoureval}
+  - {path: stance-mix/written.parquet, without: {language: en}, limit: 2600, domain: claims}
+  - {path: stance-mix/written.parquet, where: {language: en}, limit: 700, domain: claims}
+  - {path: stance-mix/multifc.parquet, limit: 400, domain: claims}
+  - {path: stance-mix/mined.parquet, limit: 300, domain: claims}
+  - {path: emergent, limit: 300, domain: claims}
+  - {path: ans, limit: 300, domain: claims}
 validation:
-  - {path: rumoureval2019, scheme: 4-way}
-  - {path: emergent, scheme: 3-way-explicit}
-  - {path: ans, scheme: 2-way}
-  - {path: stance-mix/written-held-out.parquet, without: {language: en}}
+  - {path: rumoureval2019, scheme: 4-way, limit: 150}
+  - {path: ans, scheme: 2-way, limit: 100}
+  - {path: stance-mix/written-held-out.parquet, without: {language: en}, limit: 150}

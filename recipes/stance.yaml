@@ -2,9 +2,9 @@
 output_dir: runs/stance
 save: adapter
 model:
-  encoder: cross-encoder/nli-deberta-v3-base
+  encoder: cross-encoder/nli-MiniLM2-L6-H768
   predict_leaning: true
-  max_tokens: 192
+  max_tokens: 128
   languages: [en]
 lora: {r: 32, lora_alpha: 32, lora_dropout: 0.0}
 training:
@@ -14,8 +14,8 @@ training:
   learning_rate: 5.0e-4
   warmup_steps: 0.06
   weight_decay: 0.01
-  num_train_epochs: 2
-  per_device_train_batch_size: 48
+  num_train_epochs: 1
+  per_device_train_batch_size: 16
   train_sampling_strategy: group_by_length
   bf16: true
   seed: 1

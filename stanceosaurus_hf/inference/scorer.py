@@ -19,7 +19,7 @@ from .language import foreign_language
 
 Row = Mapping[str, Any]
 # By bundled model, the one that takes the rows it cannot read.
-_MULTILINGUAL_TWIN = {"stance": "stance-multilingual"}
+_MULTILINGUAL_TWIN: dict[str | os.PathLike, str] = {"stance": "stance-multilingual"}
 # Tokens a batch. On a processor, small batches stay in its cache and need little padding.
 _CPU_BATCH, _ACCELERATOR_BATCH = 768, 16384
 _MOST_UNKNOWN_TOKENS = 0.2
@@ -51,7 +51,7 @@ class StanceScorer:
             )
         probabilities = [f"p_{label}" for label in self.labels]
         self.columns = ["stance", "confidence", *probabilities, "needs_review", "leaning", "model", "warning"]
-        self._source, self._precision, self._scheme = str(model), precision, scheme
+        self._source, self._precision, self._scheme = model, precision, scheme
         self._name = Path(model).resolve().name if Path(model).is_dir() else str(model)
         self._device = choose_device(device)
         self._dtype, self._int8 = choose_precision(precision, self._device)

@@ -6,6 +6,7 @@ from statistics import fmean
 from typing import Any
 
 import numpy as np
+import torch
 from scipy.special import softmax
 from transformers import EvalPrediction
 
@@ -50,7 +51,7 @@ class HeldOut:
 
 
 def run_stance_recipe(recipe: Recipe) -> dict[str, Any]:
-    check_keys(recipe.options, ["calibrate", "review_accuracy"], "`options`")
+    check_keys(recipe.options, ["calibrate", "review_accuracy", "encoder_dropout"], "`options`")
     if recipe.options.get("calibrate") and not recipe.validation:
         raise ValueError("`calibrate` needs `validation` sources: add some, or remove it.")
     settings = dict(recipe.model)
@@ -62,6 +63,8 @@ def run_stance_recipe(recipe: Recipe) -> dict[str, Any]:
     test = [_held_out(source, recipe, labels) for source in recipe.test]
     train_rows = [row for _, rows in train for row in rows]
     model = model or _new_model(settings, train_rows)
+    if not recipe.options.get("encoder_dropout", True):
+        _turn_off_dropout(model.backbone)
 
     def validation_scores(evaluation: EvalPrediction) -> dict[str, float]:
         logits = evaluation.predictions
@@ -82,6 +85,13 @@ def run_stance_recipe(recipe: Recipe) -> dict[str, Any]:
     }
     data = [{"name": source.name, "labels": label_counts(rows)} for source, rows in train]
     return save_run(recipe, trainer, scores, data=data, **facts)
+
+
+def _turn_off_dropout(encoder: torch.nn.Module) -> None:
+    """On a processor, drawing the random masks is a large part of a step."""
+    for module in encoder.modules():
+        if isinstance(module, torch.nn.Dropout):
+            module.p = 0.0
 
 
 def _load_start(settings: dict[str, Any]) -> StanceModel:

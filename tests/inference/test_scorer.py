@@ -60,7 +60,7 @@ def test_what_the_model_cannot_read_is_routed_or_warned_about(tiny_encoder, tiny
     warned = StanceScorer(english).predict(rows)
     assert [(bool(result["warning"]), result["needs_review"]) for result in warned] == [(True, True), (False, False)]
     monkeypatch.setitem(scorer_module._MULTILINGUAL_TWIN, str(english), str(tiny_stance_model))
-    routed = StanceScorer(english).predict(rows)
+    routed = StanceScorer(str(english)).predict(rows)
     assert [(result["model"], result["warning"]) for result in routed] == [
         (tiny_stance_model.name, None),
         ("english", None),
