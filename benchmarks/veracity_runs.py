@@ -30,6 +30,7 @@ def runs() -> dict[str, list[str]]:
         "frozen-evidence-alone": [FROZEN, "model.use_claim=false", NO_METADATA],
         "frozen-no-fact-checks": [FROZEN, "options.without_fact_checks=true"],
         "veracity": ["veracity"],
+        "veracity-minilm": ["multifc/minilm"],
     }
 
 

@@ -19,7 +19,7 @@ training:
   train_sampling_strategy: group_by_length
   bf16: true
   seed: 1
-options: {calibrate: true, review_accuracy: 0.9}
+options: {calibrate: true, tune_biases: true, review_accuracy: 0.9}
 # Classes are balanced within a domain. The small sources share one, so that a stray class of theirs gains no weight.
 train:
   - {path: stance-mix/rumoureval-refined.parquet, domain: rumoureval}

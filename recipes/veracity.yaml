@@ -1,17 +1,18 @@
-# The bundled `veracity` model: a small encoder tuned by LoRA, ranked evidence, metadata and label embeddings.
+# The bundled `veracity` model: averaged word embeddings, ranked evidence, metadata and label embeddings.
 # Build the data first: stanceosaurus dataset multifc SOURCE --output data/multifc
 task: veracity
 output_dir: runs/veracity
 data_dir: data
-save: adapter
+save: model
 model:
-  encoder: sentence-transformers/all-MiniLM-L6-v2
+  encoder: average
+  word_size: 96
   evidence: ranked
   head: label_embedding
   metadata: [speaker, categories, tags, entities]
   matching_size: 256
   max_claim_tokens: 96
-  max_passage_tokens: 64
+  max_passage_tokens: 72
   # Users often have little evidence and no metadata, so training often goes without.
   passage_dropout: 0.15
   evidence_dropout: 0.05
@@ -23,21 +24,19 @@ model:
     mpws: mprnews, obry: observatory, para: pandora, peck: pesacheck, pomt: politifact, pose: politifact-promises,
     ranz: radionz, snes: snopes, thal: thejournal, thet: theferret, tron: truthorfiction, vees: verafiles,
     vogo: voiceofsandiego, wast: washingtonpost}
-lora: {r: 64, lora_alpha: 64}
 options:
   holdout: 0.08
   small_site_rows: 1000
-  labels_from_names: true
+  labels_from_names: false
   prior_shifts: [0.0, 0.25, 0.5, 0.75]
 training:
   loss: cross_entropy
-  learning_rate: 1.0e-3
+  learning_rate: 3.0e-3
   warmup_steps: 0.06
   weight_decay: 0.01
-  num_train_epochs: 4
-  # Small batches keep a CPU run under 8 GB. On a GPU use 64 and 1.
-  per_device_train_batch_size: 8
-  gradient_accumulation_steps: 8
+  num_train_epochs: 5
+  per_device_train_batch_size: 64
+  gradient_accumulation_steps: 1
   per_device_eval_batch_size: 32
   early_stopping_patience: 3
   seed: 1

@@ -1,6 +1,7 @@
 """Trains and scores a stance model from a recipe."""
 
 from dataclasses import dataclass, fields
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -15,13 +16,16 @@ from ..loading import load_model
 from ..modeling.configuration_stance import StanceConfig
 from ..modeling.modeling_stance import StanceModel
 from ..posts.writers import write_rows
-from .calibration import fit_temperature, review_threshold, scale_logits
+from .calibration import Outcome, adjust_logits, fit_temperature, review_threshold, tune_shifts
 from .examples import Row, fold_rows, require_text
 from .recipe import Recipe, check_keys, check_numbers
 from .run import fit, label_counts, save_run
 from .scoring import macro_f1
 from .sources import Source, read_source
 from .trainer import ClassBalancedTrainer
+
+# The stance logits and, where the model has them, the leaning logits.
+Logits = tuple[np.ndarray, np.ndarray | None]
 
 
 @dataclass
@@ -51,7 +55,9 @@ class HeldOut:
 
 
 def run_stance_recipe(recipe: Recipe) -> dict[str, Any]:
-    check_keys(recipe.options, ["calibrate", "review_accuracy", "encoder_dropout"], "`options`")
+    check_keys(recipe.options, ["calibrate", "tune_biases", "review_accuracy", "encoder_dropout"], "`options`")
+    if recipe.options.get("tune_biases") and not recipe.options.get("calibrate"):
+        raise ValueError("`tune_biases` is a step of calibration: set `calibrate` too.")
     if recipe.options.get("calibrate") and not recipe.validation:
         raise ValueError("`calibrate` needs `validation` sources: add some, or remove it.")
     settings = dict(recipe.model)
@@ -78,10 +84,14 @@ def run_stance_recipe(recipe: Recipe) -> dict[str, Any]:
     validation_rows = [row for part in validation for row in part.inputs(labels)]
     trainer = fit(recipe, model, model.tokenizer, train_rows, validation_rows, validation_scores)
     trainer.extra_metrics = None
-    facts = {"calibration": _calibrate(trainer, validation, recipe)} if recipe.options.get("calibrate") else {}
+    outputs = [_predict(trainer, part) for part in validation]
+    facts = {"calibration": _calibrate(model, validation, outputs, recipe)} if recipe.options.get("calibrate") else {}
     scores = {
-        split: {part.name: _score_and_store(trainer, part, split, recipe) for part in parts}
-        for split, parts in {"validation": validation, "test": test}.items()
+        "validation": {
+            part.name: _score_and_store(trainer, part, output, "validation", recipe)
+            for part, output in zip(validation, outputs, strict=True)
+        },
+        "test": {part.name: _score_and_store(trainer, part, _predict(trainer, part), "test", recipe) for part in test},
     }
     data = [{"name": source.name, "labels": label_counts(rows)} for source, rows in train]
     return save_run(recipe, trainer, scores, data=data, **facts)
@@ -145,33 +155,39 @@ def _characters(row: Row) -> int:
     return sum(len(row.get(column) or "") for column in ("claim", "text", "parent_text"))
 
 
-def _predict(trainer: ClassBalancedTrainer, part: HeldOut) -> tuple[np.ndarray, np.ndarray | None]:
-    """The stance logits and, where the model has them, the leaning logits."""
+def _predict(trainer: ClassBalancedTrainer, part: HeldOut) -> Logits:
     outputs = trainer.predict(part.inputs(trainer.classifier.config.label_names), ignore_keys=[]).predictions
     return (outputs[0], outputs[1]) if isinstance(outputs, tuple) else (outputs, None)
 
 
-def _calibrate(trainer: ClassBalancedTrainer, validation: list[HeldOut], recipe: Recipe) -> dict[str, float]:
-    config = trainer.classifier.config
-    logits = [_predict(trainer, part)[0] for part in validation]
+def _calibrate(model: StanceModel, validation: list[HeldOut], outputs: list[Logits], recipe: Recipe) -> dict[str, Any]:
+    """Adjusts the model's head, and `outputs` in place to what it now gives."""
+    config = model.config
+    truths = [np.array([part.labels.index(row["label"]) for row in part.rows]) for part in validation]
 
-    def outcomes(temperature: float) -> list[tuple[np.ndarray, np.ndarray]]:
+    def outcomes(shifts: np.ndarray, temperature: float) -> list[Outcome]:
         return [
-            (
-                part.probabilities(part_logits / temperature, config.label_names, None),
-                np.array([part.labels.index(row["label"]) for row in part.rows]),
-            )
-            for part, part_logits in zip(validation, logits, strict=True)
+            (part.probabilities((logits + shifts) / temperature, config.label_names, None), truth)
+            for part, (logits, _), truth in zip(validation, outputs, truths, strict=True)
         ]
 
-    temperature = fit_temperature(outcomes)
-    scale_logits(trainer.classifier.classifier, 1 / temperature)
-    config.review_threshold = review_threshold(outcomes(temperature), recipe.options.get("review_accuracy", 0.9))
-    return {"temperature": temperature, "review_threshold": config.review_threshold}
+    shifts = np.zeros(config.num_labels)
+    temperature = fit_temperature(partial(outcomes, shifts))
+    if recipe.options.get("tune_biases"):
+        shifts = tune_shifts(partial(outcomes, temperature=temperature), config.num_labels)
+        temperature = fit_temperature(partial(outcomes, shifts))
+    config.review_threshold = review_threshold(
+        outcomes(shifts, temperature), recipe.options.get("review_accuracy", 0.9)
+    )
+    adjust_logits(model.classifier, shifts, temperature)
+    outputs[:] = [((logits + shifts) / temperature, leanings) for logits, leanings in outputs]
+    return {"shifts": shifts.tolist(), "temperature": temperature, "review_threshold": config.review_threshold}
 
 
-def _score_and_store(trainer: ClassBalancedTrainer, part: HeldOut, split: str, recipe: Recipe) -> dict[str, Any]:
-    logits, leanings = _predict(trainer, part)
+def _score_and_store(
+    trainer: ClassBalancedTrainer, part: HeldOut, output: Logits, split: str, recipe: Recipe
+) -> dict[str, Any]:
+    logits, leanings = output
     probabilities = part.probabilities(logits, trainer.classifier.config.label_names, leanings)
     if trainer.args.should_save:
         folder = Path(recipe.output_dir) / "predictions"

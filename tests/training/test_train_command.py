@@ -7,6 +7,7 @@ import yaml
 
 from stanceosaurus_hf import load_model
 from stanceosaurus_hf.cli import main
+from stanceosaurus_hf.inference.scorer import StanceScorer
 from stanceosaurus_hf.training.recipe import load_recipe
 from stanceosaurus_hf.training.sources import Source, read_source
 
@@ -102,3 +103,12 @@ def test_sources_filter_and_cap(recipe):
     source = Source("mine.csv", where={"domain": "tweets"}, without={"label": ["querying"]}, cap={"comment": 2})
     labels = [row["label"] for row in read_source(source)]
     assert (len(labels), labels.count("discussing")) == (17, 2)
+
+
+def test_the_stored_model_gives_the_calibrated_predictions(recipe, tmp_path):
+    options = "options={calibrate: true, tune_biases: true}"
+    assert main(["train", recipe, "lora.r=2", "save=adapter", options]) == 0
+    assert any(json.loads((tmp_path / "run/run.json").read_text())["calibration"]["shifts"])
+    rows = [json.loads(line) for line in (tmp_path / "run/predictions/validation-mine.jsonl").read_text().splitlines()]
+    confidences = [result["confidence"] for result in StanceScorer("run", "float32").predict(rows)]
+    assert confidences == pytest.approx([row["confidence"] for row in rows], abs=0.01)

@@ -152,7 +152,7 @@ def test_bad_recipes_are_refused(train, model, recipe, message):
         train(model, **recipe)
 
 
-@pytest.mark.parametrize("name", ["veracity", "multifc/bilstm", "multifc/frozen"])
+@pytest.mark.parametrize("name", ["veracity", "multifc/bilstm", "multifc/frozen", "multifc/minilm"])
 def test_shipped_recipes_never_choose_on_dev(name):
     recipe = load_recipe(name)
     assert [source.split for source in recipe.train] == ["train"]
