@@ -39,7 +39,7 @@ def ray_workers(address: str, device: str | None) -> Iterator[Workers]:
         import ray
         import ray.data
     except ImportError:
-        raise ValueError("--ray needs Ray, which is not installed: pip install 'stanceosaurus-hf[ray]'") from None
+        raise ValueError("--ray needs Ray, which is not installed: pip install 'ray[data]'") from None
 
     def on_cluster(load: Callable[[], Predictor], tasks: Iterable[Task]) -> Iterator[list[Task]]:
         resources = ray.cluster_resources()

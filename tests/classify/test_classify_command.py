@@ -83,4 +83,4 @@ def test_bad_input_gets_one_line(content, arguments, words, tmp_path, scorer, ca
 def test_ray_names_its_extra_when_missing(table, scorer, capsys, monkeypatch):
     monkeypatch.setitem(sys.modules, "ray", None)
     assert classify(table(["text"], ["a"]), "--claim", "c", "--ray", "auto") == 1
-    assert "stanceosaurus-hf[ray]" in capsys.readouterr().err
+    assert "ray[data]" in capsys.readouterr().err
