@@ -2,11 +2,15 @@
 output_dir: runs/stance
 save: adapter
 model:
-  encoder: cross-encoder/nli-MiniLM2-L6-H768
+  encoder: cross-encoder/nli-deberta-v3-base
   predict_leaning: true
   max_tokens: 128
   languages: [en]
-lora: {r: 32, lora_alpha: 32, lora_dropout: 0.0}
+lora:
+  r: 32
+  lora_alpha: 32
+  # The upper eight layers, so that gradients need not reach the lower four.
+  target_modules: 'backbone\.encoder\.layer\.([4-9]|1[01])\..*(_proj|dense)'
 training:
   loss: class_balanced_focal
   beta: 0.999
@@ -18,8 +22,11 @@ training:
   per_device_train_batch_size: 16
   train_sampling_strategy: group_by_length
   bf16: true
+  keep_best: false
+  save_strategy: steps
+  save_steps: 200
   seed: 1
-options: {calibrate: true, tune_biases: true, review_accuracy: 0.9}
+options: {calibrate: true, tune_biases: true, review_accuracy: 0.9, encoder_dropout: false}
 # Classes are balanced within a domain. The small sources share one, so that a stray class of theirs gains no weight.
 train:
   - {path: stance-mix/rumoureval-refined.parquet, domain: rumoureval}

@@ -11,7 +11,8 @@ from typing import Any
 
 import torch
 from peft import LoraConfig
-from transformers import PreTrainedTokenizerBase, set_seed
+from peft.helpers import disable_input_dtype_casting
+from transformers import PreTrainedModel, PreTrainedTokenizerBase, set_seed
 
 from .. import __version__
 from ..adapters import save_adapter
@@ -77,7 +78,11 @@ def fit(
         _require_same_recipe(json.loads(started.read_text(encoding="utf-8")), recipe)
     elif trainer.args.should_save:
         _write_json(started, recipe.to_dict())
-    trainer.train(resume_from_checkpoint=True)
+    if trainer.args.use_cpu and isinstance(getattr(model, "backbone", None), PreTrainedModel):
+        model.backbone.set_attn_implementation("eager")  # The fused kernel's backward pass is slower on a processor.
+    # Under autocast, PEFT would only widen each input for the next product to narrow it again.
+    with disable_input_dtype_casting(trainer.model, active=trainer.args.bf16):
+        trainer.train(resume_from_checkpoint=True)
     return trainer
 
 
