@@ -12,7 +12,7 @@ from torch.nn import functional
 
 from ..modeling.encoders import token_limit
 from ..modeling.modeling_stance import StanceModel
-from .engine_positions import PositionBias
+from ..relative_positions import PositionBias, has_shared_positions
 from .engine_products import FloatProduct, Int8Product, RecordingProduct
 
 Batch = Mapping[str, torch.Tensor]
@@ -43,13 +43,8 @@ def build_encoder(model: StanceModel, dtype: torch.dtype, int8: bool) -> Callabl
 
 def _has_own_pass(model: StanceModel) -> bool:
     config = model.backbone.config
-    if config.model_type == "deberta-v2":
-        return (
-            getattr(config, "share_att_key", False)
-            and config.relative_attention
-            and set(config.pos_att_type or ()) == {"c2p", "p2c"}
-            and not getattr(config, "conv_kernel_size", 0)
-        )
+    if has_shared_positions(config):
+        return not getattr(config, "conv_kernel_size", 0)
     return config.model_type in ("bert", "roberta", "xlm-roberta") and not config.is_decoder
 
 

@@ -5,6 +5,7 @@ import logging
 import shutil
 from collections import Counter
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ from ..hub.training_facts import facts_from_run
 from ..modeling.portable import PortableModel
 from .arguments import ClassBalancedTrainingArguments
 from .examples import Row
+from .processor import tuned_for_processor
 from .recipe import Recipe, check_keys, check_numbers
 from .trainer import ClassBalancedTrainer
 
@@ -78,10 +80,14 @@ def fit(
         _require_same_recipe(json.loads(started.read_text(encoding="utf-8")), recipe)
     elif trainer.args.should_save:
         _write_json(started, recipe.to_dict())
-    if trainer.args.use_cpu and isinstance(getattr(model, "backbone", None), PreTrainedModel):
-        model.backbone.set_attn_implementation("eager")  # The fused kernel's backward pass is slower on a processor.
-    # Under autocast, PEFT would only widen each input for the next product to narrow it again.
-    with disable_input_dtype_casting(trainer.model, active=trainer.args.bf16):
+    backbone = getattr(model, "backbone", None)
+    with (
+        tuned_for_processor(backbone)
+        if trainer.args.use_cpu and isinstance(backbone, PreTrainedModel)
+        else nullcontext(),
+        # Under autocast, PEFT would only widen each input for the next product to narrow it again.
+        disable_input_dtype_casting(trainer.model, active=trainer.args.bf16),
+    ):
         trainer.train(resume_from_checkpoint=True)
     return trainer
 

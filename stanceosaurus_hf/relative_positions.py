@@ -1,7 +1,18 @@
 """DeBERTa's relative-position attention, with everything that depends only on distance worked out once."""
 
 import torch
+from transformers import PreTrainedConfig
 from transformers.models.deberta_v2.modeling_deberta_v2 import build_relative_position
+
+
+def has_shared_positions(config: PreTrainedConfig) -> bool:
+    """Whether the encoder attends as DeBERTa-v3 does, which is what `PositionBias` computes."""
+    return (
+        config.model_type == "deberta-v2"
+        and getattr(config, "share_att_key", False)
+        and config.relative_attention
+        and set(config.pos_att_type or ()) == {"c2p", "p2c"}
+    )
 
 
 class PositionBias:

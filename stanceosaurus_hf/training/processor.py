@@ -1,0 +1,40 @@
+"""Changes that make an encoder train faster on a processor, and leave its results as they are."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
+import torch
+from transformers import PreTrainedModel
+
+from ..relative_positions import PositionBias, has_shared_positions
+
+
+@contextmanager
+def tuned_for_processor(backbone: PreTrainedModel) -> Iterator[None]:
+    implementation = backbone.config._attn_implementation
+    backbone.set_attn_implementation("eager")  # The fused kernel's backward pass is the slower one here.
+    shared = has_shared_positions(backbone.config)
+    attentions = [layer.attention.self for layer in backbone.encoder.layer] if shared else []
+    for attention in attentions:
+        attention.disentangled_attention_bias = partial(_position_scores, attention)
+    try:
+        yield
+    finally:
+        backbone.set_attn_implementation(implementation)
+        for attention in attentions:
+            del attention.disentangled_attention_bias
+
+
+def _position_scores(
+    attention: torch.nn.Module,
+    queries: torch.Tensor,
+    keys: torch.Tensor,
+    relative_positions: torch.Tensor,
+    positions: torch.Tensor,
+    scale_factor: int,
+) -> torch.Tensor:
+    """Stands in for DeBERTa's method, which copies all 512 position vectors for every row of the batch."""
+    bias = PositionBias(attention, positions, keys.shape[1], queries.dtype)
+    by_head = (states.unflatten(0, (-1, attention.num_attention_heads)) for states in (queries, keys))
+    return bias(*by_head).flatten(0, 1)
