@@ -18,6 +18,8 @@ from .engine_products import FloatProduct, Int8Product, RecordingProduct
 Batch = Mapping[str, torch.Tensor]
 Product = Callable[[torch.Tensor], torch.Tensor]
 
+# Not "narrow": its inputs have spikes in any channel, and cause most of the error. Rounding them costs what it saves.
+_INT8_PRODUCTS = ("attend", "mix", "widen")
 # The outsized channels are the same for any text, so a few made-up rows find them.
 _CALIBRATION_ROWS = [
     {"claim": "The city will close 3 bridges on Monday.", "text": "@ana NO it won't!! read the notice https://t.co/a"},
@@ -79,8 +81,10 @@ class _Layer:
         self, layer: torch.nn.Module, positions: torch.Tensor | None, longest: int, dtype: torch.dtype, recording: bool
     ) -> None:
         attention = layer.attention.self
-        product = RecordingProduct if recording else FloatProduct
-        self.products: dict[str, Product] = {name: product(*pair, dtype) for name, pair in _weights(layer).items()}
+        self.products: dict[str, Product] = {
+            name: (RecordingProduct if recording and name in _INT8_PRODUCTS else FloatProduct)(*pair, dtype)
+            for name, pair in _weights(layer).items()
+        }
         self.heads = attention.num_attention_heads
         self.position_bias = None if positions is None else PositionBias(attention, positions, longest, dtype)
         self.scale = self.position_bias.scale if self.position_bias else attention.attention_head_size**-0.5
@@ -89,9 +93,8 @@ class _Layer:
 
     def quantise(self, layer: torch.nn.Module, dtype: torch.dtype) -> None:
         for name, (weight, bias) in _weights(layer).items():
-            recorded = self.products[name]
-            assert isinstance(recorded, RecordingProduct)
-            self.products[name] = Int8Product(weight, bias, dtype, recorded.channel_peaks)
+            if isinstance(recorded := self.products[name], RecordingProduct):
+                self.products[name] = Int8Product(weight, bias, dtype, recorded.channel_peaks)
 
     def __call__(self, states: torch.Tensor, padding: torch.Tensor, first_only: bool) -> torch.Tensor:
         queries, keys, values = self.products["attend"](states).unflatten(2, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
