@@ -1,8 +1,16 @@
 # What run.json cannot know. After an edit: python -m stanceosaurus_hf.hub.bundled_cards
 title: Stance detection, multilingual
-lead: ""
+lead: >-
+  A LoRA adapter and a head over a multilingual NLI encoder, with five labels and leanings.
+  Its scores on test sets are in the project's `docs/stance-models.md`.
 license: null  # The Hub's identifier.
-limits: []
+limits:
+  - Much of its training data is model-written or model-labelled, and no person has checked it. Scores on such data say
+    little about real posts.
+  - It often misses denials among real replies, which tend to be indirect.
+  - Its confidence is only roughly calibrated, and too low on English replies.
+  - Its Hindi, Spanish and Russian training posts are all model-written, and its only real Arabic is news headlines.
+  - Hindi, Spanish, Arabic, leanings and the irrelevant label have not been tested on real posts.
 # By name, each source of the recipe that is not a catalogue corpus. The terms of `made_from` are added.
 sources:
   rumoureval-refined:

@@ -1,16 +1,18 @@
 # The three losses on RumourEval with a small encoder. The other grids in this folder take their settings from here.
 output_dir: runs/small
 save: nothing
-model: {encoder: cross-encoder/nli-MiniLM2-L6-H768, labels: 4-way, max_tokens: 128}
-lora: {r: 16, lora_alpha: 32}
+model: {encoder: sentence-transformers/all-MiniLM-L6-v2, pooling: mean, labels: 4-way, max_tokens: 128}
+options: {encoder_dropout: false}
 training:
   loss: class_balanced_focal
   beta: 0.9999
   gamma: 1.0
-  learning_rate: 5.0e-4
+  learning_rate: 1.0e-4
   warmup_steps: 0.06
-  per_device_train_batch_size: 32
-  num_train_epochs: 3
+  per_device_train_batch_size: 16
+  train_sampling_strategy: group_by_length
+  num_train_epochs: 1
+  keep_best: false
 train:
   - {path: rumoureval2019}
 validation:

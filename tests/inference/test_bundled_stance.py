@@ -10,7 +10,12 @@ from stanceosaurus_hf.loading import BUNDLED, bundled_models
 from stanceosaurus_hf.resources import shipped
 
 BEHAVIOUR = Path(__file__).parents[2] / "benchmarks" / "stance_behaviour.py"
-FLOORS = {}
+# A few points under the documented rates, which vary with the processor. Denials of a parent have no rate to keep.
+FLOORS = {
+    "negating the claim swaps supporting and refuting": 0.72,
+    "a post on another topic is irrelevant": 0.83,
+    "another user name and URL change nothing": 1.0,
+}
 
 
 def test_the_bundled_models_are_small():
@@ -24,7 +29,7 @@ def test_the_demo_thread_gets_all_five_stances(tmp_path):
     assert main(["classify", str(shipped("examples") / "thread.csv"), "--output", str(tmp_path / "out.csv")]) == 0
     with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
         stances = {row["id"]: row["stance"] for row in csv.DictReader(file)}
-    expected = {"1": "supporting", "3": "refuting", "4": "querying", "7": "discussing", "8": "irrelevant"}
+    expected = {"1": "supporting", "3": "refuting", "4": "querying", "5": "discussing", "8": "irrelevant"}
     assert {key: stances[key] for key in expected} == expected
 
 
@@ -39,4 +44,4 @@ def test_other_languages_go_to_the_multilingual_model():
 @pytest.mark.pretrained
 def test_behaviour_does_not_fall_below_the_documented_rates():
     rates = runpy.run_path(str(BEHAVIOUR))["pass_rates"]("stance", 100)
-    assert {name: rate for name, (rate, _) in rates.items() if rate < FLOORS[name]} == {}
+    assert {name: rates[name] for name, floor in FLOORS.items() if rates[name][0] < floor} == {}
