@@ -30,7 +30,8 @@ def tune_shifts(outcomes_at: Callable[[np.ndarray], list[Outcome]], classes: int
 
     def merit(shifts: np.ndarray) -> float:
         scores = [
-            macro_f1(chances.argmax(-1), truth, labels=truth)["macro_f1"] for chances, truth in outcomes_at(shifts)
+            macro_f1(chances.argmax(-1), list(truth), labels=list(truth))["macro_f1"]
+            for chances, truth in outcomes_at(shifts)
         ]
         return float(np.mean(scores)) - _SHIFT_COST * float(np.square(shifts).sum())
 
