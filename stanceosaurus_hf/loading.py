@@ -46,10 +46,12 @@ def load_model(name: str | os.PathLike) -> tuple[PortableModel, PreTrainedTokeni
     config = load_config(name)
     if is_adapter(Path(location)):
         model = load_adapter(Path(location), config)
-        card = bundled_card(str(name)) if name in bundled_models() else Path(location, CARD_FILE)
+        card = Path(location, CARD_FILE)
         model.card = read_card(card) if card.is_file() else None
     else:
         model = load_pretrained(AutoModel, location, use_safetensors=True)
         if model.tokenizer is None:
             raise OSError(f"{str(name)!r} has no tokenizer: save the model's tokenizer beside its weights.")
+    if model.card is None and name in bundled_models():
+        model.card = read_card(bundled_card(str(name)))
     return model.eval(), model.tokenizer

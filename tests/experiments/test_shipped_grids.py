@@ -5,6 +5,7 @@ from functools import cache
 from itertools import product
 
 import pytest
+from datasets import load_dataset
 
 from stanceosaurus_hf.cli import main
 from stanceosaurus_hf.corpora.catalogue import load_corpus
@@ -116,5 +117,5 @@ def test_grids_share_the_runs_that_they_have_in_common(tmp_path):
 def test_the_source_names_match_the_real_corpus(corpora, tmp_path):
     archive = corpora / "stanceosaurus.tar.xz"
     assert main(["dataset", "stanceosaurus", str(archive), "--output", str(tmp_path / "built")]) == 0
-    rows = sources.read_source(sources.Source("built", "english", where={"region": "regional"}), tmp_path)
-    assert {row["source"] for row in rows} == set(CHECKERS)
+    rows = load_dataset(str(tmp_path / "built"), "english", split="train")
+    assert {row["source"] for row in rows if row["region"] == "regional"} == set(CHECKERS)

@@ -89,3 +89,8 @@ def test_notes_complete_a_bundled_card(runs, tmp_path, monkeypatch):
 @pytest.mark.parametrize("name", bundled_models())
 def test_the_bundled_cards_are_current(name):
     assert bundled_card(name).read_text(encoding="utf-8") == bundled_cards.render_bundled_card(name)
+
+
+@pytest.mark.parametrize("name", ["veracity", pytest.param("stance", marks=pytest.mark.pretrained)])
+def test_a_bundled_model_carries_its_card(name):
+    assert load_model(name)[0].card == bundled_card(name).read_text(encoding="utf-8")

@@ -35,10 +35,10 @@ def test_the_demo_thread_gets_all_five_stances(tmp_path):
 
 @pytest.mark.pretrained
 def test_other_languages_go_to_the_multilingual_model():
-    posts = ["That is false, the bridge is open.", "Es falso, el puente sigue abierto.", "यह झूठ है, पुल खुला हुआ है।"]
+    posts = ["That is false, the bridge is open.", "Es cierto, han cerrado el puente.", "यह झूठ है, पुल खुला हुआ है।"]
     results = StanceScorer().predict([{"claim": "The city has closed the bridge.", "text": post} for post in posts])
     assert [result["model"] for result in results] == ["stance", "stance-multilingual", "stance-multilingual"]
-    assert {result["stance"] for result in results} == {"refuting"}
+    assert [result["stance"] for result in results] == ["refuting", "supporting", "refuting"]
 
 
 @pytest.mark.pretrained

@@ -168,7 +168,8 @@ def test_it_trains_a_plain_classifier(lora, tokenised, tiny_encoder, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "change, cause", [({"label": "sarcastic"}, "sarcastic"), ({"text": ""}, "hydrate"), ({"label": None}, "label")]
+    "change, cause",
+    [({"label": "sarcastic"}, "sarcastic"), ({"text": "", "link_titles": []}, "hydrate"), ({"label": None}, "label")],
 )
 def test_bad_rows_are_refused(change, cause, tiny_encoder, stance_rows, tmp_path):
     rows = [*stance_rows, stance_rows[0] | change]
