@@ -1,6 +1,7 @@
 """Chooses the device and the number format by what the machine supports."""
 
 import warnings
+from contextlib import AbstractContextManager, nullcontext
 
 import torch
 
@@ -26,6 +27,11 @@ def fastest_float(device: torch.device) -> torch.dtype:
     if device.type != "cpu":
         return torch.float16
     return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+
+
+def in_fastest_float(device: torch.device) -> AbstractContextManager:
+    dtype = fastest_float(device)
+    return nullcontext() if dtype == torch.float32 else torch.autocast(device.type, dtype)
 
 
 def choose_precision(precision: str, device: torch.device) -> tuple[torch.dtype, bool]:

@@ -37,6 +37,9 @@ class VeracityConfig(PortableConfig):
         metadata_kernel_size: Width of those filters.
         head: "label_embedding", "multi_task", or "single_task", in which sites share only the sentence encoder.
         label_embedding_size: Width of the label embeddings.
+        lexical_share: The part of each score that a linear model over the row's words gives. 0, as in the paper,
+            for none. A recipe fits that model; gradient steps train the network alone.
+        lexical_buckets: Size of the table that its weights are hashed into.
         dropout: Dropout on sentence vectors and hidden layers.
         passage_dropout: In training, the chance that one piece of evidence is hidden.
         evidence_dropout: In training, the chance that all of a claim's evidence is hidden.
@@ -68,6 +71,8 @@ class VeracityConfig(PortableConfig):
     metadata_kernel_size: int = 3
     head: str = "label_embedding"
     label_embedding_size: int = 64
+    lexical_share: float = 0.0
+    lexical_buckets: int = 2**21
     dropout: float = 0.1
     passage_dropout: float = 0.0
     evidence_dropout: float = 0.0
@@ -91,6 +96,8 @@ class VeracityConfig(PortableConfig):
         for field in self.metadata or {}:
             if field not in METADATA_FIELDS:
                 raise ValueError(f"Unknown metadata field {field!r}: choose from {', '.join(METADATA_FIELDS)}.")
+        if not 0 <= self.lexical_share < 1:
+            raise ValueError(f"lexical_share is {self.lexical_share}: give a share from 0 up to 1, such as 0.5.")
         if not self.use_claim and self.evidence == "none":
             raise ValueError("With use_claim false and evidence none there is no text to read: switch one of them on.")
 

@@ -17,6 +17,7 @@ from .portable import PortableModel
 from .veracity_features import TextEncoder, VeracityCollator, encode_rows, tokenize
 from .veracity_head import MASKED, SingleTaskHeads, VeracityHead
 from .veracity_layers import AverageEncoder, BiLstmEncoder, masked_mean
+from .veracity_lexical import LexicalScorer
 
 _WORD_ENCODERS: dict[str, type[BiLstmEncoder | AverageEncoder]] = {"bilstm": BiLstmEncoder, "average": AverageEncoder}
 
@@ -63,6 +64,7 @@ class VeracityModel(PortableModel):
             self.head = SingleTaskHeads(config, self.sentence_size)
         else:
             self.head = VeracityHead(config, self.sentence_size, config.num_labels)
+        self.lexical = LexicalScorer(config) if config.lexical_share else None
         # Training over a frozen encoder sets this to look sentence vectors up. It is not saved.
         self.cached_vectors: TextEncoder | None = None
         self.post_init()
@@ -96,6 +98,10 @@ class VeracityModel(PortableModel):
         evidence_ids: Tensor | None = None,
         claim_vectors: Tensor | None = None,
         evidence_vectors: Tensor | None = None,
+        lexical_ids: Tensor | None = None,
+        lexical_values: Tensor | None = None,
+        mentions: Tensor | None = None,
+        relevance: Tensor | None = None,
         labels: Tensor | None = None,
     ) -> VeracityOutput:
         """Takes a batch from `collator`: claims [batch, tokens] and evidence [batch, passages, tokens], or vectors."""
@@ -119,7 +125,13 @@ class VeracityModel(PortableModel):
 
         dtype = next(self.head.parameters()).dtype  # the encoder may run in lower precision than the head
         scores, weights = self.head(claims.to(dtype), passages.to(dtype), present, metadata_ids, domain_ids)
-        logits = scores.float().masked_fill(~self._own_labels(domain_ids), MASKED)
+        own_labels = self._own_labels(domain_ids)
+        # The linear part knows the training rows by heart, and would leave the network nothing to learn from them.
+        if self.lexical is not None and relevance is not None and not self.training:
+            lexical_scores = self.lexical(lexical_ids, lexical_values, mentions, own_labels)
+            scores = scores.float().lerp(lexical_scores.float(), config.lexical_share)
+            weights = weights.float().lerp(nn.functional.normalize(relevance, p=1), config.lexical_share)
+        logits = scores.float().masked_fill(~own_labels, MASKED)
         loss = None if labels is None else nn.functional.cross_entropy(logits, labels)
         return VeracityOutput(loss=loss, logits=logits, evidence_weights=weights)
 

@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
 from transformers import PreTrainedTokenizerBase
 
 from .configuration_veracity import VeracityConfig
+from .veracity_lexical import lexical_features
 from .veracity_text import metadata_values, passage_text, passages_of
 
 # Texts and a token limit in; for each text its token ids, or its cached sentence vector, out.
@@ -72,6 +74,8 @@ def encode_rows(
             "metadata_ids": metadata,
             "domain_ids": sites.index(site),
         }
+        if config.lexical_share:
+            feature |= lexical_features(row, site, config)
         if row.get("label") is not None:
             label = str(row["label"])
             if (site, label) not in columns:
@@ -107,6 +111,12 @@ class VeracityCollator:
         else:
             batch = self._tokens(claims, passages, present)
         batch["metadata_ids"], _ = pad([feature["metadata_ids"] for feature in features])
+        if "lexical_ids" in features[0]:
+            batch["lexical_ids"], _ = pad([feature["lexical_ids"] for feature in features])
+            for name in ("lexical_values", "mentions", "relevance"):
+                batch[name] = pad_sequence([torch.from_numpy(feature[name]) for feature in features], batch_first=True)
+            if not passages:
+                batch["relevance"] = torch.zeros(present.shape)
         for name in ("domain_ids", "labels"):
             if all(name in feature for feature in features):
                 batch[name] = torch.tensor([feature[name] for feature in features])

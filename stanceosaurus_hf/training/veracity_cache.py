@@ -10,26 +10,26 @@ from filelock import FileLock
 from tqdm.auto import tqdm
 from transformers import PreTrainedTokenizerBase
 
+from ..inference.hardware import in_fastest_float
 from ..modeling.modeling_veracity import VeracityModel
 from ..modeling.veracity_features import TextEncoder, claim_texts, evidence_texts, pad, tokenize
 from ..posts.writers import replacing
 from .veracity_data import Rows
 
-_CPU_BATCH, _GPU_BATCH = 32, 2048
+_CPU_BATCH, _GPU_BATCH = 12, 2048
 
 
 @torch.no_grad()
 def embed_texts(model: VeracityModel, tokenizer: PreTrainedTokenizerBase, texts: list[str], limit: int) -> np.ndarray:
     token_ids = tokenize(tokenizer, texts, limit)
     order = np.argsort([len(ids) for ids in token_ids])
-    on_gpu = model.device.type == "cuda"
-    size = _GPU_BATCH if on_gpu else _CPU_BATCH
+    size = _GPU_BATCH if model.device.type == "cuda" else _CPU_BATCH
     vectors = np.empty((len(texts), model.sentence_size), dtype=np.float16)
     model.eval()
     for start in tqdm(range(0, len(texts), size), desc="Embedding", unit=" batches", delay=2):
         batch = order[start : start + size]
         input_ids, mask = pad([token_ids[index] for index in batch], tokenizer.pad_token_id)
-        with torch.autocast(model.device.type, enabled=on_gpu):
+        with in_fastest_float(model.device):
             vectors[batch] = model.embed(input_ids.to(model.device), mask.to(model.device)).cpu().numpy()
     return vectors
 

@@ -17,6 +17,7 @@ class VeracityOptions:
         labels_from_names: Start the label embeddings from the encoder's vectors for the labels' names.
         prior_shifts: After training, each label's bias is lowered by one of these times the logarithm of its share,
             which favours rare labels. The one with the best micro plus macro F1 on the validation rows is kept.
+        lexical_penalty: The L2 penalty on the weights of the linear part, where `model.lexical_share` asks for one.
         embedding_cache: Freeze the encoder, and keep its sentence vectors in this folder for every run to share.
     """
 
@@ -26,6 +27,7 @@ class VeracityOptions:
     labels_from_names: bool = False
     prior_shifts: Sequence[float] = ()
     embedding_cache: str | None = None
+    lexical_penalty: float = 2.0
 
     @classmethod
     def from_dict(cls, given: dict[str, Any]) -> "VeracityOptions":
@@ -33,4 +35,6 @@ class VeracityOptions:
         options = cls(**given)
         if not 0 <= options.holdout < 1:
             raise ValueError(f"options.holdout is {options.holdout}: give a share from 0 up to 1, such as 0.1.")
+        if not options.lexical_penalty > 0:
+            raise ValueError(f"options.lexical_penalty is {options.lexical_penalty}: give a number above 0.")
         return options

@@ -14,6 +14,7 @@ from .run import fit, label_counts, save_run
 from .veracity_cache import cached_vectors
 from .veracity_data import VIEWS, Rows, hold_out, read_claims, small_site_repeats, without_fact_checks
 from .veracity_labels import add_to_biases, label_embeddings, log_shares, start_labels_from_names
+from .veracity_lexical_fit import fit_lexical
 from .veracity_options import VeracityOptions
 from .veracity_scoring import best_prior_shift, predict, score_predictions
 from .veracity_setup import continued_model, new_model, scales_of
@@ -33,6 +34,8 @@ def run_veracity_recipe(recipe: Recipe) -> dict[str, Any]:
     model, tokenizer = _starting_model(recipe, options, sites, train)
     for site in {row["site"] for row in _joined(tests)}:
         model.config.find_site(site)  # fails now rather than after training
+    if model.config.lexical_share:
+        fit_lexical(model, train, options.lexical_penalty)
     if options.embedding_cache:
         _freeze_and_cache(recipe, model, tokenizer, everything, Path(options.embedding_cache))
     upsample = small_site_repeats(train, options.small_site_rows) | (recipe.training.get("upsample") or {})
@@ -111,7 +114,7 @@ def _shift_priors(
         shift = best_prior_shift(predict(model, tokenizer, validation), by_label, options.prior_shifts)
     else:
         shift = options.prior_shifts[0] if options.prior_shifts else 0.0
-    add_to_biases(model, -shift * shares)
+    add_to_biases(model, -shift * shares / (1 - model.config.lexical_share))
     return shift
 
 

@@ -42,12 +42,15 @@ def build_veracity(tiny_encoder, veracity_rows):
             "metadata": ["speaker", "categories", "tags", "entities"],
             "word_size": 16,
             "lstm_size": 8,
+            "lexical_buckets": 4096,
             **settings,
         }
         model, tokenizer = new_model(settings, scales_of(veracity_rows), veracity_rows)
         # New heads are nearly zero, and would make any two outputs look equal.
         for weights in model.head.parameters():
             torch.nn.init.normal_(weights, std=0.3)
+        for weights in model.lexical.parameters() if model.lexical else ():
+            torch.nn.init.normal_(weights)
         return model.eval(), tokenizer
 
     return build

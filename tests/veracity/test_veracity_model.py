@@ -10,6 +10,8 @@ VARIANTS = [
     {"encoder": "average", "evidence": "none", "metadata": []},
     {"encoder": "bilstm", "evidence": "average", "head": "multi_task"},
     {"encoder": "bilstm", "evidence": "ranked"},
+    {"encoder": "average", "lexical_share": 0.5},
+    {"encoder": "average", "lexical_share": 0.5, "evidence": "none"},
     {"encoder": "bert", "matching_size": 16, "head": "single_task"},
     *(
         {"encoder": kind, "matching_size": 16}
@@ -121,8 +123,9 @@ def test_claim_without_evidence_works_alone_and_in_a_batch(build_veracity, setti
         ({}, {"reason": "it is false", "article_title": "false"}, False),
     ],
 )
-def test_an_input_matters_only_when_switched_on(build_veracity, settings, change, matters):
-    logits = run(*build_veracity("average", **settings), [ROW, ROW | change]).logits
+@pytest.mark.parametrize("lexical_share", [0, 0.5])
+def test_an_input_matters_only_when_switched_on(build_veracity, settings, change, matters, lexical_share):
+    logits = run(*build_veracity("average", lexical_share=lexical_share, **settings), [ROW, ROW | change]).logits
     assert torch.allclose(logits[0], logits[1], atol=1e-4) != matters
 
 

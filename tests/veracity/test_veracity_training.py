@@ -58,6 +58,13 @@ def test_training_without_fact_checks_never_sees_them(train, tmp_path):
     assert "lovely" in vocabulary and "fake" not in vocabulary
 
 
+def test_the_linear_part_alone_learns_the_labels(train, veracity_rows, tmp_path):
+    model = {"encoder": "average", "lexical_share": 0.5, "lexical_buckets": 2**16}
+    record = train(model, training={"learning_rate": 0.0, "num_train_epochs": 1})
+    assert record["scores"]["test"]["dev"]["macro_f1"] == 1
+    assert_saved_model_repeats_the_run(tmp_path / "run", veracity_rows)
+
+
 def test_training_stops_early(train):
     stuck = {"learning_rate": 0.0, "early_stopping_patience": 1, "keep_best": True, "save_strategy": "epoch"}
     assert train({"encoder": "average"}, training=stuck)["history"][-1]["epoch"] == 2
@@ -66,7 +73,8 @@ def test_training_stops_early(train):
 def test_adapter_keeps_the_head_and_the_prior_shift(train, tiny_encoder, veracity_rows, tmp_path):
     rows = veracity_rows[7:]
     record = train(
-        {"encoder": str(tiny_encoder()), "matching_size": 16, "metadata": ["speaker"], "passage_dropout": 0.1},
+        {"encoder": str(tiny_encoder()), "matching_size": 16, "metadata": ["speaker"], "passage_dropout": 0.1}
+        | {"lexical_share": 0.5, "lexical_buckets": 4096},
         rows=rows,
         save="adapter",
         lora={"r": 2},
@@ -142,6 +150,8 @@ def test_prior_shift_is_the_smallest_that_finds_the_rare_label():
     ("model", "recipe", "message"),
     [
         ({"encoder": "average", "evidense": "none"}, {}, "did you mean 'evidence'"),
+        ({"encoder": "average", "lexical_share": 1}, {}, "lexical_share is 1"),
+        ({"encoder": "average"}, {"options": {"lexical_penalty": 0}}, "lexical_penalty is 0"),
         ({"encoder": "average"}, {"lora": {"r": 2}}, "need a Hugging Face encoder"),
         ({"encoder": "average"}, {"options": {"holdout": 0, "prior_shifts": [0, 1]}}, "need validation rows"),
         ({"encoder": "average"}, {"rows": [{"claim": "soup", "site": "a"}]}, "claim 1 has no `label`"),

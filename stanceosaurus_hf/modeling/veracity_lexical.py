@@ -1,0 +1,130 @@
+"""A linear model over a row's words, beside the network. It learns from a site's few claims where a network cannot."""
+
+import math
+import re
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from functools import cache
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from .configuration_veracity import VeracityConfig
+from .veracity_text import PASSAGE_FIELDS, is_fact_check, metadata_values, passages_of, url_host
+
+_WORD = re.compile(r"[^\W_]+")
+_WORD_OR_MARK = re.compile(r"\w+|[^\w\s]")
+_MAX_CHARACTERS = 2000
+# Keeps evidence that shares no word with the claim from vanishing.
+_LEAST_RELEVANCE = 0.01
+# Larger than a word's value, so that the penalty on weights holds back a label's bias less.
+_BIAS_VALUE = 3.0
+_NEIGHBOURS = 8
+# A label named in each field of a passage, on a fact-checker's page or not; anywhere, after or before claim words.
+_MENTION_SHAPE = (len(PASSAGE_FIELDS), 2, 3)
+MENTION_KINDS = math.prod(_MENTION_SHAPE)
+
+
+def stable_hash(text: str) -> int:
+    return zlib.crc32(text.encode(errors="ignore"))
+
+
+def lexical_features(row: Mapping[str, Any], site: str, config: VeracityConfig) -> dict[str, np.ndarray]:
+    """Hashed words with their values, each of the site's labels' mentions, and each passage's relevance."""
+    claim = str(row.get("claim") or "")[:_MAX_CHARACTERS] if config.use_claim else ""
+    claim_words = set(_words(claim))
+    passages = [] if config.evidence == "none" else [_fields(passage, config) for passage in passages_of(row)]
+    relevance = [_relevance(claim_words, passage) for passage in passages]
+
+    groups: dict[str, Counter] = {}
+
+    def add(group: str, terms: Iterable[str], weight: float = 1.0) -> None:
+        groups.setdefault(group, Counter()).update(dict.fromkeys(terms, weight))
+
+    tokens = _WORD_OR_MARK.findall(claim)
+    add("claim", [*tokens, *map(" ".join, pairwise(["^", *tokens, "$"]))])
+    add("metadata", (f"{field} {value}" for field in config.metadata or {} for value in metadata_values(row, field)))
+    for passage, weight in zip(passages, relevance, strict=True):
+        for kind in ("evidence", "verdict") if is_fact_check(passage["url"]) else ("evidence",):
+            add(kind, _WORD_OR_MARK.findall(f"{passage['title']} {passage['snippet']}".lower()), weight)
+            add(f"{kind} address", filter(None, [url_host(passage["url"]), *_words(passage["url"])]), weight)
+
+    ids, values = [stable_hash("bias")], [np.array([_BIAS_VALUE])]
+    for group, counts in groups.items():
+        ids += [stable_hash(f"{group}: {term}") for term in counts]
+        damped = np.log1p(list(counts.values()))
+        values.append(damped / (np.linalg.norm(damped) or 1))
+    return {
+        "lexical_ids": np.array(ids, dtype=np.uint32),
+        "lexical_values": np.concatenate(values).astype(np.float32),
+        "mentions": _mentions(claim, passages, relevance, tuple((config.sites or {})[site])),
+        "relevance": np.array(relevance, dtype=np.float32),
+    }
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(text.lower())
+
+
+def _fields(passage: Mapping[str, str], config: VeracityConfig) -> dict[str, str]:
+    fields = {name: passage[name][:_MAX_CHARACTERS] for name in PASSAGE_FIELDS}
+    return fields if config.use_host else fields | {"url": ""}
+
+
+def _relevance(claim_words: set[str], passage: Mapping[str, str]) -> float:
+    shared = claim_words.intersection(_words(f"{passage['title']} {passage['snippet']}"))
+    return max(_LEAST_RELEVANCE, (len(shared) / max(1, len(claim_words))) ** 2)
+
+
+@cache
+def _label_names(labels: tuple[str, ...]) -> tuple[np.ndarray, re.Pattern]:
+    """In "verdict: false" only the word counts. The longest name wins, so "mostly false" does not mention "false"."""
+    names = [" ".join(_words(label.rpartition(":")[2])) for label in labels]
+    choices = "|".join(sorted(filter(None, names), key=len, reverse=True))
+    return np.array(names), re.compile(rf"\b(?:{choices})\b" if choices else "(?!)")
+
+
+def _mentions(
+    claim: str, passages: list[dict[str, str]], relevance: list[float], labels: tuple[str, ...]
+) -> np.ndarray:
+    """How strongly the evidence names each label. Its weights serve all sites, so a small one needs no examples."""
+    names, pattern = _label_names(labels)
+    claim_words, in_the_claim = set(_words(claim)), pattern.findall(" ".join(_words(claim)))
+    strengths = np.zeros((len(labels), *_MENTION_SHAPE), dtype=np.float32)
+    for passage, weight in zip(passages, relevance, strict=True):
+        for field, name in enumerate(PASSAGE_FIELDS):
+            text = " ".join(_words(passage[name]))
+            for match in pattern.finditer(text):
+                if match[0] in in_the_claim:
+                    continue
+                sides = text[: match.start()].split()[-_NEIGHBOURS:], text[match.end() :].split()[:_NEIGHBOURS]
+                nearness = [sum(word in claim_words for word in side) / _NEIGHBOURS for side in sides]
+                place = names == match[0], field, int(is_fact_check(passage["url"]))
+                strengths[place] = np.maximum(strengths[place], weight * np.array([1, *nearness]))
+    return strengths.reshape(len(labels), MENTION_KINDS)
+
+
+class LexicalScorer(nn.Module):
+    """A word's weight for a label lies at the sum of their hashes, so it stays put when sites or labels are added."""
+
+    def __init__(self, config: VeracityConfig) -> None:
+        super().__init__()
+        self.label_hashes = [stable_hash(f"{site}: {label}") for site, label in config.site_labels]
+        self.words = nn.Parameter(torch.zeros(config.lexical_buckets), requires_grad=False)
+        self.mentions = nn.Parameter(torch.zeros(MENTION_KINDS), requires_grad=False)
+
+    def slots(self, ids: Tensor, label_hashes: Tensor) -> Tensor:
+        return (ids.unsqueeze(-1) + label_hashes) % len(self.words)
+
+    def forward(self, ids: Tensor, values: Tensor, mentions: Tensor, own_labels: Tensor) -> Tensor:
+        """Scores [batch, labels], of which only those in `own_labels` mean anything."""
+        # Sorting brings each row's own labels to the front, in the order of `mentions`.
+        columns = own_labels.int().argsort(dim=1, descending=True, stable=True)[:, : mentions.shape[1]]
+        hashes = torch.tensor(self.label_hashes, device=ids.device)[columns]
+        scores = (self.words[self.slots(ids, hashes.unsqueeze(1))] * values.unsqueeze(-1)).sum(1)
+        scores = scores + (mentions * self.mentions).sum(-1)
+        return scores.new_zeros(own_labels.shape).scatter(1, columns, scores)
