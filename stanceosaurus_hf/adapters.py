@@ -1,12 +1,13 @@
 """The small form of a model: its config, and a PEFT adapter with the head, over a public encoder pinned by name."""
 
 import copy
+from dataclasses import replace
 from pathlib import Path
 
 import torch
-from peft import PeftConfig, PeftModel, get_peft_model, get_peft_model_state_dict
+from peft import PeftConfig, PeftModel, get_peft_model, get_peft_model_state_dict, set_peft_model_state_dict
 from peft.utils import SAFETENSORS_WEIGHTS_NAME
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from transformers import MODEL_MAPPING, PreTrainedModel
 
 from .modeling.portable import PortableConfig, PortableModel
@@ -44,7 +45,20 @@ def is_adapter(folder: Path) -> bool:
     return (folder / SAFETENSORS_WEIGHTS_NAME).is_file()
 
 
+def adapter_base(config: PortableConfig) -> PortableModel:
+    """The public encoder under a new head: what a stored adapter is laid over."""
+    return MODEL_MAPPING[type(config)].from_config_and_encoder(config)
+
+
+def resume_adapter(folder: Path, base: PortableModel) -> PeftModel:
+    """The stored adapter, unmerged and ready to train. A head that `base` has gained since keeps its weights."""
+    model = add_adapter(base, replace(PeftConfig.from_pretrained(str(folder)), inference_mode=False))
+    weights = get_peft_model_state_dict(model, save_embedding_layers=False)
+    set_peft_model_state_dict(model, weights | load_file(folder / SAFETENSORS_WEIGHTS_NAME))
+    return model
+
+
 def load_adapter(folder: Path, config: PortableConfig) -> PortableModel:
     """The model with the adapter merged into its encoder."""
-    base = MODEL_MAPPING[type(config)].from_config_and_encoder(config)
+    base = adapter_base(config)
     return PeftModel.from_pretrained(base, str(folder), torch_device="cpu").merge_and_unload().requires_grad_()

@@ -16,7 +16,10 @@ _TRAINING_SETTINGS = (
     *("early_stopping_patience", "bf16", "fp16", "seed"),
 )
 _LORA_SETTINGS = ("r", "lora_alpha", "lora_dropout")
-_OPTIONS = ("calibrate", "review_accuracy", "holdout", "without_fact_checks", "small_site_rows", "labels_from_names")
+_OPTIONS = (
+    *("calibrate", "row_temperature", "review_accuracy"),
+    *("holdout", "without_fact_checks", "small_site_rows", "labels_from_names", "lexical_penalty"),
+)
 _LOGGED_SCORE = re.compile(r"eval_(?:(.+)_)?macro_f1")
 
 

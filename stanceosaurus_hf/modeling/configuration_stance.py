@@ -27,6 +27,7 @@ class StanceConfig(PortableConfig):
         use_context: Whether the link titles and the parent follow the post.
         user_token, url_token: What replaces user names and URLs. None keeps them.
         link_prefix, parent_prefix: What introduces each piece of context.
+        row_temperature: Adds a head that scales each row's logits, fitted in calibration.
         review_threshold: A prediction less confident than this needs review.
         languages: ISO 639-1 codes of the languages the model can read. None makes no statement.
     """
@@ -51,6 +52,7 @@ class StanceConfig(PortableConfig):
     parent_prefix: str = "In reply to: "
     review_threshold: float = 0.5
     languages: list[str] | None = None
+    row_temperature: bool = False
 
     def __post_init__(self, **kwargs: Any) -> None:
         labels = kwargs.pop("labels", None)

@@ -56,7 +56,18 @@ class StanceModel(PortableModel):
         self.dropout = nn.Dropout(config.classifier_dropout)
         self.classifier = nn.Linear(width * blocks, config.num_labels)
         self.leaning_head = nn.Linear(width, len(LEANINGS)) if config.predict_leaning else None
+        self.sharpness: nn.Linear | None = None
         self.post_init()
+        if config.row_temperature:
+            self.add_row_temperature()
+
+    def add_row_temperature(self) -> None:
+        """Adds the head that gives the logarithm of each row's inverse temperature. At first it changes nothing."""
+        self.config.row_temperature = True
+        if self.sharpness is None:
+            self.sharpness = nn.Linear(self.backbone.config.hidden_size, 1).to(self.classifier.weight)
+            nn.init.zeros_(self.sharpness.weight)
+            nn.init.zeros_(self.sharpness.bias)
 
     @classmethod
     def from_encoder(cls, name: str | os.PathLike, use_nli_head: bool = True, **settings: Any) -> Self:
@@ -113,13 +124,15 @@ class StanceModel(PortableModel):
     ) -> tuple[torch.Tensor, torch.Tensor | None]:
         """The stance and leaning logits of pooled encoder states."""
         pooled = pooled.to(next(self.classifier.parameters()).dtype)
+        # Only calibration fits the scale: on the training rows it would learn to be sure of everything.
+        scale = 1.0 if self.sharpness is None else self.sharpness(pooled).detach().exp()
         if self.projection is not None:
             pooled = ACT2FN[self.config.projection_activation](self.projection(pooled))
         pooled = self.dropout(pooled)
         leaning_logits = None if self.leaning_head is None else self.leaning_head(pooled)
         if self.config.head == "easyadapt":
             pooled = easyadapt_features(pooled, domain_ids, len(self.config.domains))
-        return self.classifier(pooled), leaning_logits
+        return self.classifier(pooled) * scale, leaning_logits
 
     def encode_rows(
         self, rows: Sequence[Mapping[str, Any]], tokenizer: PreTrainedTokenizerBase

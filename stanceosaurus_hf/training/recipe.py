@@ -48,9 +48,17 @@ class Recipe:
             raise ValueError(f"Unknown task {recipe.task!r}: choose stance or veracity.")
         if recipe.save not in ("model", "adapter", "nothing"):
             raise ValueError(f"Unknown `save` {recipe.save!r}: choose model, adapter or nothing.")
-        if recipe.save == "adapter" and (recipe.lora is None or "start_from" in recipe.model):
-            raise ValueError("`save: adapter` needs `lora` on a public `encoder`: use `save: model`.")
+        is_new_adapter = recipe.lora is not None and "start_from" not in recipe.model
+        if recipe.save == "adapter" and not (is_new_adapter or recipe.continues_adapter):
+            raise ValueError(
+                "`save: adapter` needs `lora` on a public `encoder`, or a stance adapter to `start_from` and no "
+                "`lora`: use `save: model`."
+            )
         return recipe
+
+    @property
+    def continues_adapter(self) -> bool:
+        return self.task == "stance" and self.save == "adapter" and self.lora is None and "start_from" in self.model
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)

@@ -5,15 +5,13 @@ import logging
 import shutil
 from collections import Counter
 from collections.abc import Callable
-from contextlib import nullcontext
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 import torch
-from peft import LoraConfig
-from peft.helpers import disable_input_dtype_casting
-from transformers import PreTrainedModel, PreTrainedTokenizerBase, set_seed
+from peft import LoraConfig, PeftModel
+from transformers import PreTrainedTokenizerBase, set_seed
 
 from .. import __version__
 from ..adapters import save_adapter
@@ -21,7 +19,6 @@ from ..hub.training_facts import facts_from_run
 from ..modeling.portable import PortableModel
 from .arguments import ClassBalancedTrainingArguments
 from .examples import Row
-from .processor import tuned_for_processor
 from .recipe import Recipe, check_keys, check_numbers
 from .trainer import ClassBalancedTrainer
 
@@ -56,7 +53,7 @@ def run_recipe(recipe: Recipe) -> dict[str, Any]:
 
 def fit(
     recipe: Recipe,
-    model: PortableModel,
+    model: PortableModel | PeftModel,
     tokenizer: PreTrainedTokenizerBase,
     train_rows: list[Row],
     validation_rows: list[Row],
@@ -80,15 +77,7 @@ def fit(
         _require_same_recipe(json.loads(started.read_text(encoding="utf-8")), recipe)
     elif trainer.args.should_save:
         _write_json(started, recipe.to_dict())
-    backbone = getattr(model, "backbone", None)
-    with (
-        tuned_for_processor(backbone)
-        if trainer.args.use_cpu and isinstance(backbone, PreTrainedModel)
-        else nullcontext(),
-        # Under autocast, PEFT would only widen each input for the next product to narrow it again.
-        disable_input_dtype_casting(trainer.model, active=trainer.args.bf16),
-    ):
-        trainer.train(resume_from_checkpoint=True)
+    trainer.train(resume_from_checkpoint=True)
     return trainer
 
 

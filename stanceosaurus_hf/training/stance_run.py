@@ -1,67 +1,41 @@
 """Trains and scores a stance model from a recipe."""
 
-from dataclasses import dataclass, fields
-from functools import partial
+from dataclasses import fields
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
 import numpy as np
 import torch
-from scipy.special import softmax
 from transformers import EvalPrediction
 
-from ..labels import canonical_label, fold_probabilities, scheme_labels, scheme_of
-from ..loading import load_model
+from ..adapters import adapter_base, is_adapter, resume_adapter
+from ..labels import canonical_label, scheme_labels, scheme_of
+from ..loading import load_config, load_model, locate_model
 from ..modeling.configuration_stance import StanceConfig
 from ..modeling.modeling_stance import StanceModel
 from ..posts.writers import write_rows
-from .calibration import Outcome, adjust_logits, fit_temperature, review_threshold, tune_shifts
 from .examples import Row, fold_rows, require_text
+from .held_out import HeldOut, Logits
 from .recipe import Recipe, check_keys, check_numbers
+from .row_temperature import pooled_states, require_enough_claims
 from .run import fit, label_counts, save_run
-from .scoring import macro_f1
 from .sources import Source, read_source
+from .stance_calibration import calibrate
 from .trainer import ClassBalancedTrainer
 
-# The stance logits and, where the model has them, the leaning logits.
-Logits = tuple[np.ndarray, np.ndarray | None]
-
-
-@dataclass
-class HeldOut:
-    """A validation or test source, with its labels under the scheme that it is scored by."""
-
-    name: str
-    scheme: str | None
-    labels: list[str]
-    rows: list[Row]
-
-    def inputs(self, model_labels: list[str]) -> list[Row]:
-        """The trainer wants labels that the model has; the scores use the source's own."""
-        return [row | {"label": row["label"] if row["label"] in model_labels else model_labels[0]} for row in self.rows]
-
-    def probabilities(self, logits: np.ndarray, model_labels: list[str], leanings: np.ndarray | None) -> np.ndarray:
-        probabilities = softmax(logits.astype(float), axis=-1)
-        if self.scheme is None:
-            return probabilities
-        leanings = None if leanings is None else softmax(leanings.astype(float), axis=-1)
-        return fold_probabilities(probabilities, model_labels, self.scheme, leanings)
-
-    def score(self, probabilities: np.ndarray) -> dict[str, Any]:
-        references = [row["label"] for row in self.rows]
-        present = [label for label in self.labels if label in references]
-        return macro_f1([self.labels[index] for index in probabilities.argmax(-1)], references, labels=present)
+_OPTIONS = ("calibrate", "tune_biases", "row_temperature", "review_accuracy", "encoder_dropout")
 
 
 def run_stance_recipe(recipe: Recipe) -> dict[str, Any]:
-    check_keys(recipe.options, ["calibrate", "tune_biases", "review_accuracy", "encoder_dropout"], "`options`")
-    if recipe.options.get("tune_biases") and not recipe.options.get("calibrate"):
-        raise ValueError("`tune_biases` is a step of calibration: set `calibrate` too.")
+    check_keys(recipe.options, _OPTIONS, "`options`")
+    for step in ("tune_biases", "row_temperature"):
+        if recipe.options.get(step) and not recipe.options.get("calibrate"):
+            raise ValueError(f"`{step}` is a step of calibration: set `calibrate` too.")
     if recipe.options.get("calibrate") and not recipe.validation:
         raise ValueError("`calibrate` needs `validation` sources: add some, or remove it.")
     settings = dict(recipe.model)
-    model = _load_start(settings) if "start_from" in settings else None
+    model = _load_start(settings, recipe.continues_adapter) if "start_from" in settings else None
     labels = model.config.label_names if model else StanceConfig(labels=settings.get("labels")).label_names
 
     train = [(source, _read(source, recipe, scheme_of(labels), labels)) for source in recipe.train]
@@ -71,6 +45,13 @@ def run_stance_recipe(recipe: Recipe) -> dict[str, Any]:
     model = model or _new_model(settings, train_rows)
     if not recipe.options.get("encoder_dropout", True):
         _turn_off_dropout(model.backbone)
+    if recipe.options.get("row_temperature"):
+        require_enough_claims([claim for part in validation for claim in part.claims])
+        model.add_row_temperature()
+    trained = resume_adapter(Path(locate_model(settings["start_from"])), model) if recipe.continues_adapter else model
+    if model.sharpness is not None and recipe.options.get("calibrate"):
+        model.sharpness.weight.data.zero_()  # It was fitted to the weights that training now changes.
+        model.sharpness.bias.data.zero_()
 
     def validation_scores(evaluation: EvalPrediction) -> dict[str, float]:
         logits = evaluation.predictions
@@ -82,10 +63,16 @@ def run_stance_recipe(recipe: Recipe) -> dict[str, Any]:
         return {"macro_f1": fmean(scores.values())} | scores
 
     validation_rows = [row for part in validation for row in part.inputs(labels)]
-    trainer = fit(recipe, model, model.tokenizer, train_rows, validation_rows, validation_scores)
+    trainer = fit(recipe, trained, model.tokenizer, train_rows, validation_rows, validation_scores)
     trainer.extra_metrics = None
-    outputs = [_predict(trainer, part) for part in validation]
-    facts = {"calibration": _calibrate(model, validation, outputs, recipe)} if recipe.options.get("calibrate") else {}
+    if recipe.options.get("row_temperature"):
+        states = [pooled_states(model, part.rows) for part in validation]
+        outputs = [_classify(model, part, piece) for part, piece in zip(validation, states, strict=True)]
+    else:
+        states, outputs = None, [_predict(trainer, part) for part in validation]
+    facts = {}
+    if recipe.options.get("calibrate"):
+        facts["calibration"] = calibrate(model, validation, outputs, recipe.options, states)
     scores = {
         "validation": {
             part.name: _score_and_store(trainer, part, output, "validation", recipe)
@@ -104,12 +91,15 @@ def _turn_off_dropout(encoder: torch.nn.Module) -> None:
             module.p = 0.0
 
 
-def _load_start(settings: dict[str, Any]) -> StanceModel:
+def _load_start(settings: dict[str, Any], without_adapter: bool) -> StanceModel:
     if others := sorted(settings.keys() - {"start_from"}):
         raise ValueError(f"`start_from` keeps that model's own settings: remove `{others[0]}` from `model`.")
-    model, _ = load_model(settings["start_from"])
+    name = settings["start_from"]
+    if without_adapter and not is_adapter(Path(locate_model(name))):
+        raise ValueError(f"{name} is not a folder with an adapter, so there is none to go on with: use `save: model`.")
+    model = adapter_base(load_config(name)) if without_adapter else load_model(name)[0]
     if not isinstance(model, StanceModel):
-        raise ValueError(f"{settings['start_from']} is not a stance model: set `task: veracity` to train it.")
+        raise ValueError(f"{name} is not a stance model: set `task: veracity` to train it.")
     return model
 
 
@@ -160,28 +150,11 @@ def _predict(trainer: ClassBalancedTrainer, part: HeldOut) -> Logits:
     return (outputs[0], outputs[1]) if isinstance(outputs, tuple) else (outputs, None)
 
 
-def _calibrate(model: StanceModel, validation: list[HeldOut], outputs: list[Logits], recipe: Recipe) -> dict[str, Any]:
-    """Adjusts the model's head, and `outputs` in place to what it now gives."""
-    config = model.config
-    truths = [np.array([part.labels.index(row["label"]) for row in part.rows]) for part in validation]
-
-    def outcomes(shifts: np.ndarray, temperature: float) -> list[Outcome]:
-        return [
-            (part.probabilities((logits + shifts) / temperature, config.label_names, None), truth)
-            for part, (logits, _), truth in zip(validation, outputs, truths, strict=True)
-        ]
-
-    shifts = np.zeros(config.num_labels)
-    temperature = fit_temperature(partial(outcomes, shifts))
-    if recipe.options.get("tune_biases"):
-        shifts = tune_shifts(partial(outcomes, temperature=temperature), config.num_labels)
-        temperature = fit_temperature(partial(outcomes, shifts))
-    config.review_threshold = review_threshold(
-        outcomes(shifts, temperature), recipe.options.get("review_accuracy", 0.9)
-    )
-    adjust_logits(model.classifier, shifts, temperature)
-    outputs[:] = [((logits + shifts) / temperature, leanings) for logits, leanings in outputs]
-    return {"shifts": shifts.tolist(), "temperature": temperature, "review_threshold": config.review_threshold}
+@torch.no_grad()
+def _classify(model: StanceModel, part: HeldOut, states: torch.Tensor) -> Logits:
+    domains = torch.tensor([model.config.domain_id(row.get("domain")) for row in part.rows], device=states.device)
+    logits, leanings = model.classify(states, domains)
+    return logits.float().cpu().numpy(), None if leanings is None else leanings.float().cpu().numpy()
 
 
 def _score_and_store(

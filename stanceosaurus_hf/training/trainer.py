@@ -2,11 +2,13 @@
 
 import copy
 from collections.abc import Callable
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 import torch
 from peft import PeftConfig, PeftModel
+from peft.helpers import disable_input_dtype_casting
 from torch.nn import functional
 from torch.utils.data import DataLoader, SequentialSampler
 from transformers import (
@@ -27,6 +29,7 @@ from ..modeling.portable import PortableModel
 from .arguments import ClassBalancedTrainingArguments
 from .examples import DOMAIN, DomainCollator, Row, encode_examples
 from .losses import class_balanced_weights, inverse_frequency_weights, sigmoid_focal_losses
+from .processor import tuned_for_processor
 from .saving import CHECKPOINT, SavingTrainer
 from .scoring import macro_f1
 
@@ -172,7 +175,14 @@ class ClassBalancedTrainer(SavingTrainer):
         """`resume_from_checkpoint=True` takes the last whole checkpoint, and starts afresh where there is none."""
         if resume_from_checkpoint is True:
             resume_from_checkpoint = _last_whole_checkpoint(Path(self.args.output_dir))
-        return super().train(resume_from_checkpoint, **kwargs)
+        backbone = getattr(self.classifier, "backbone", None) if self._is_portable else None
+        on_processor = self.args.device.type == "cpu"
+        with (
+            tuned_for_processor(backbone) if on_processor and backbone is not None else nullcontext(),
+            # Under autocast, PEFT would only widen each input for the next product to narrow it again.
+            disable_input_dtype_casting(self.model, active=self.args.bf16),
+        ):
+            return super().train(resume_from_checkpoint, **kwargs)
 
 
 def _last_whole_checkpoint(output_dir: Path) -> str | None:

@@ -3,11 +3,15 @@ import json
 import re
 
 import pytest
+import torch
 import yaml
+from safetensors.torch import load_file
 
 from stanceosaurus_hf import load_model
 from stanceosaurus_hf.cli import main
 from stanceosaurus_hf.inference.scorer import StanceScorer
+from stanceosaurus_hf.posts.tables import read_rows
+from stanceosaurus_hf.posts.writers import write_rows
 from stanceosaurus_hf.training.recipe import load_recipe
 from stanceosaurus_hf.training.sources import Source, read_source
 
@@ -49,6 +53,25 @@ def test_an_adapter_can_be_trained_further(recipe):
     assert main(["train", recipe, "lora.r=2", "save=adapter"]) == 0
     assert main(["train", recipe, "model={start_from: run}", "output_dir=again"]) == 0
     assert not load_model("run")[0].classifier.weight.equal(load_model("again")[0].classifier.weight)
+
+
+def test_an_adapter_goes_on_from_its_own_weights_and_stays_an_adapter(recipe, stance_rows, tmp_path):
+    assert main(["train", recipe, "lora.r=2", "save=adapter", "training.num_train_epochs=3"]) == 0
+    again = ["train", recipe, "model={start_from: run}", "save=adapter"]
+    assert main([*again, "output_dir=still", "training.learning_rate=0.0"]) == 0
+    assert main([*again, "output_dir=moved"]) == 0
+    first, still, moved = (
+        load_file(tmp_path / name / "adapter_model.safetensors") for name in ("run", "still", "moved")
+    )
+    torch.testing.assert_close(still, first)
+    assert moved.keys() == first.keys()
+    assert not any(moved[name].equal(first[name]) for name in first if "classifier" in name or "query.lora_B" in name)
+
+
+def test_a_whole_model_cannot_go_on_as_an_adapter(recipe, capsys):
+    assert main(["train", recipe]) == 0
+    assert main(["train", recipe, "model={start_from: run}", "save=adapter", "output_dir=again"]) == 1
+    assert "none to go on with" in capsys.readouterr().err
 
 
 def test_a_finished_run_is_neither_repeated_nor_overwritten(recipe, tmp_path, capsys):
@@ -112,3 +135,20 @@ def test_the_stored_model_gives_the_calibrated_predictions(recipe, tmp_path):
     rows = [json.loads(line) for line in (tmp_path / "run/predictions/validation-mine.jsonl").read_text().splitlines()]
     confidences = [result["confidence"] for result in StanceScorer("run", "float32").predict(rows)]
     assert confidences == pytest.approx([row["confidence"] for row in rows], abs=0.01)
+
+
+@pytest.mark.parametrize("save", ["adapter", "model"])
+def test_a_temperature_by_row_is_added_to_a_trained_model_and_stored(recipe, stance_rows, tmp_path, capsys, save):
+    assert main(["train", recipe, "lora.r=2", "save=adapter"]) == 0
+    again = ["train", recipe, "model={start_from: run}", f"save={save}", "output_dir=again"]
+    again.append("options={calibrate: true, row_temperature: true}")
+    write_rows(tmp_path / "one.csv", [row | {"claim": "soup", "claim_id": "1"} for row in stance_rows])
+    assert main([*again, "validation=one.csv"]) == 1
+    assert "claims or more" in capsys.readouterr().err
+
+    write_rows(tmp_path / "dev.csv", [row | {"claim_id": str(index % 7)} for index, row in enumerate(stance_rows)])
+    assert main([*again, "validation=dev.csv"]) == 0
+    assert load_model("again")[0].sharpness.bias != 0
+    rows = list(read_rows(tmp_path / "again/predictions/validation-dev.jsonl"))
+    confidences = [result["confidence"] for result in StanceScorer("again", "float32").predict(rows)]
+    assert confidences == pytest.approx([row["confidence"] for row in rows], abs=0.02)
