@@ -7,6 +7,7 @@ import argparse
 import json
 import random
 import re
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +33,13 @@ COLUMNS = ["id", "claim_id", "claim", "text", "parent_text", "link_titles", "lab
 HOLD_OUT_EVERY = 10
 # Claims more alike than this may be one story, so a post about one is not surely irrelevant to the other.
 SAME_STORY = 0.3
+# By reaction and then by the parent's code, the reply's code.
+UNDER_PARENT = {
+    "denies": {"S": "R", "R": "S", "I": "I"},
+    "agrees": {"S": "S", "R": "R", "I": "I"},
+    "neither": {"S": "DO", "R": "DO", "I": "I"},
+}
+CLAIMS_A_REACTION = 3
 
 
 def read_lines(pattern: str) -> list[Row]:
@@ -138,6 +146,35 @@ def mined_pairs(written: list[Row], tweets: list[Row], snippets: list[Row], chan
     return rows
 
 
+def news_threads(chance: random.Random) -> list[Row]:
+    """Replies to a news post that is itself the claim. Users' exports do not always give it as the parent too."""
+    rows = []
+    for thread in read_lines("news_threads_*.jsonl"):
+        for number, (code, text) in enumerate(thread["replies"]):
+            parent_text = thread["claim"] if chance.random() < 0.7 else ""
+            reply = {"id": f"{thread['claim_id']}-{number}", "text": text, "parent_text": parent_text}
+            rows.append(coded(thread | reply, code))
+    return rows
+
+
+def reactions(written: list[Row], chance: random.Random) -> list[Row]:
+    """Puts each bare reaction under posts of every side on one claim, so that only the parent can give its label."""
+    parents: dict[tuple[str, str], dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
+    for post in written:
+        if not post["parent_text"]:
+            parents[post["language"], post["claim_id"]][post["code"]].append(post)
+    rows = []
+    for number, reaction in enumerate(read_lines("reactions_*.jsonl")):
+        claims = [sides for (language, _), sides in parents.items() if language == reaction["language"]]
+        for sides in chance.sample([sides for sides in claims if {"S", "R"} <= sides.keys()], CLAIMS_A_REACTION):
+            for side, code in UNDER_PARENT[reaction["reaction"]].items():
+                if side in sides and (side != "I" or chance.random() < 0.3):
+                    parent = chance.choice(sides[side])
+                    reply = {"id": f"{parent['id']}-r{number}", "text": reaction["text"], "link_titles": []}
+                    rows.append(coded(parent | reply | {"parent_text": parent["text"]}, code))
+    return rows
+
+
 def hold_out(rows: list[Row]) -> tuple[list[Row], list[Row]]:
     held = set(sorted({row["claim_id"] for row in rows})[HOLD_OUT_EVERY - 1 :: HOLD_OUT_EVERY])
     return [row for row in rows if row["claim_id"] not in held], [row for row in rows if row["claim_id"] in held]
@@ -158,6 +195,8 @@ def build(data_dir: Path) -> dict[str, list[Row]]:
         "multifc": snippets + multifc_headlines([row for row in multifc if row["id"] not in held_out_claims], chance),
         "multifc-held-out": snippets_held_out,
         "mined": mined_pairs(written, refined, snippets, chance),
+        "news-threads": news_threads(chance),
+        "reactions": reactions(written, chance),
     }
 
 
