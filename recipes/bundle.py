@@ -7,6 +7,7 @@ import argparse
 import json
 import shutil
 from pathlib import Path
+from typing import Any
 
 from stanceosaurus_hf.loading import BUNDLED
 from stanceosaurus_hf.training.run import RUN_FILE
@@ -15,13 +16,22 @@ from stanceosaurus_hf.training.run import RUN_FILE
 KEPT = ("*config.json", "*.safetensors", "tokenizer.json")
 
 
+def portable_record(run_dir: Path) -> dict[str, Any]:
+    """The run's record without this machine's paths. It holds that of the run it went on from, for the card."""
+    record = json.loads((run_dir / RUN_FILE).read_bytes())
+    record["recipe"] |= {"data_dir": "data", "output_dir": f"runs/{run_dir.resolve().name}"}
+    if earlier := record["recipe"]["model"].get("start_from"):
+        record["earlier_run"] = portable_record(Path(earlier))
+        record["recipe"]["model"]["start_from"] = record["earlier_run"]["recipe"]["output_dir"]
+    return record
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("run_dir", type=Path)
     parser.add_argument("name", choices=["stance", "stance-multilingual", "veracity"])
     args = parser.parse_args()
-    record = json.loads((args.run_dir / RUN_FILE).read_bytes())
-    record["recipe"] |= {"data_dir": "data", "output_dir": f"runs/{args.name}"}
+    record = portable_record(args.run_dir)
 
     folder = BUNDLED / args.name
     shutil.rmtree(folder, ignore_errors=True)

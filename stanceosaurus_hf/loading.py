@@ -27,6 +27,12 @@ def locate_model(name: str | os.PathLike) -> str:
     return str(BUNDLED / name) if name in bundled_models() else str(name)
 
 
+def stored_card(name: str | os.PathLike) -> str | None:
+    """The card of a bundled model or of a folder."""
+    card = bundled_card(str(name)) if name in bundled_models() else Path(name, CARD_FILE)
+    return read_card(card) if card.is_file() else None
+
+
 def load_config(name: str | os.PathLike) -> PortableConfig:
     config = load_pretrained(AutoConfig, locate_model(name))
     if not isinstance(config, PortableConfig):
@@ -46,12 +52,9 @@ def load_model(name: str | os.PathLike) -> tuple[PortableModel, PreTrainedTokeni
     config = load_config(name)
     if is_adapter(Path(location)):
         model = load_adapter(Path(location), config)
-        card = Path(location, CARD_FILE)
-        model.card = read_card(card) if card.is_file() else None
     else:
         model = load_pretrained(AutoModel, location, use_safetensors=True)
         if model.tokenizer is None:
             raise OSError(f"{str(name)!r} has no tokenizer: save the model's tokenizer beside its weights.")
-    if model.card is None and name in bundled_models():
-        model.card = read_card(bundled_card(str(name)))
+    model.card = model.card or stored_card(name)
     return model.eval(), model.tokenizer

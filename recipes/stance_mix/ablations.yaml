@@ -18,12 +18,12 @@ training:
   bf16: true
   keep_best: false
 train:
-  - {path: stance-mix/rumoureval-refined.parquet, name: rumoureval, limit: 1200, domain: rumoureval}
-  - {path: stance-mix/written.parquet, where: {language: en}, limit: 1000, domain: claims}
-  - {path: stance-mix/news-threads.parquet, where: {language: en}, limit: 400, domain: claims}
-  - {path: stance-mix/multifc.parquet, limit: 500, domain: claims}
-  - {path: stance-mix/mined.parquet, where: {language: en}, limit: 200, domain: claims}
-  - {path: perspectrum, limit: 400, domain: claims}
+  - &rumoureval {path: stance-mix/rumoureval-refined.parquet, name: rumoureval, limit: 1200, domain: rumoureval}
+  - &written {path: stance-mix/written.parquet, where: {language: en}, limit: 1000, domain: claims}
+  - &threads {path: stance-mix/news-threads.parquet, where: {language: en}, limit: 400, domain: claims}
+  - &multifc {path: stance-mix/multifc.parquet, limit: 500, domain: claims}
+  - &mined {path: stance-mix/mined.parquet, where: {language: en}, limit: 200, domain: claims}
+  - &perspectrum {path: perspectrum, limit: 400, domain: claims}
 test:
   - {path: rumoureval2019, split: validation, scheme: 4-way}
   - {path: emergent, split: validation, scheme: 3-way-explicit}
@@ -36,12 +36,12 @@ grid:
     - {name: Emergent, source: emergent}
   rows:
     - {name: The whole mix}
-    - {name: Without model-written posts, set: {train: [rumoureval, multifc, mined, perspectrum]}}
-    - {name: Without Perspectrum, set: {train: [rumoureval, written, news-threads, multifc, mined]}}
-    - {name: Without MultiFC, set: {train: [rumoureval, written, news-threads, mined, perspectrum]}}
-    - {name: Without mined pairs, set: {train: [rumoureval, written, news-threads, multifc, perspectrum]}}
-    - {name: Without RumourEval, set: {train: [written, news-threads, multifc, mined, perspectrum]}}
-    - {name: RumourEval alone, set: {train: [rumoureval]}}
+    - {name: Without model-written posts, set: {train: [*rumoureval, *multifc, *mined, *perspectrum]}}
+    - {name: Without Perspectrum, set: {train: [*rumoureval, *written, *threads, *multifc, *mined]}}
+    - {name: Without MultiFC, set: {train: [*rumoureval, *written, *threads, *mined, *perspectrum]}}
+    - {name: Without mined pairs, set: {train: [*rumoureval, *written, *threads, *multifc, *perspectrum]}}
+    - {name: Without RumourEval, set: {train: [*written, *threads, *multifc, *mined, *perspectrum]}}
+    - {name: RumourEval alone, set: {train: [*rumoureval]}}
     - {name: The whole mix on nli-deberta-v3-small, set: {model.encoder: cross-encoder/nli-deberta-v3-small}}
     - name: The whole mix on all-MiniLM-L6-v2, which has no NLI head
       set: {model.encoder: sentence-transformers/all-MiniLM-L6-v2, model.pooling: mean}

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import fields
+from typing import Any
 
 import yaml
 
@@ -18,11 +19,16 @@ def render_bundled_card(name: str) -> str:
     given = yaml.safe_load(path.read_bytes())
     check_keys(given, [entry.name for entry in fields(Notes)], path.name)
     sources = {source: SourceNote(**note) for source, note in (given.get("sources") or {}).items()}
-    facts = facts_from_run(json.loads((loading.BUNDLED / name / RUN_FILE).read_bytes()))
-    used = [*facts.train, *(result.data for result in facts.results)]
-    if unknown := sorted({data.name for data in used if data.corpus is None} - sources.keys()):
-        raise ValueError(f"The terms of {', '.join(unknown)} are unknown: add them under `sources` in {path}.")
-    return render_card(loading.load_config(name), facts, Notes(**given | {"sources": sources}))
+
+    def render(record: dict[str, Any]) -> str:
+        facts = facts_from_run(record)
+        used = [*facts.train, *(result.data for result in facts.results)]
+        if unknown := sorted({data.name for data in used if data.corpus is None} - sources.keys()):
+            raise ValueError(f"The terms of {', '.join(unknown)} are unknown: add them under `sources` in {path}.")
+        earlier_card = render(record["earlier_run"]) if "earlier_run" in record else None
+        return render_card(loading.load_config(name), facts, Notes(**given | {"sources": sources}), earlier_card)
+
+    return render(json.loads((loading.BUNDLED / name / RUN_FILE).read_bytes()))
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from transformers import EvalPrediction
 
 from ..adapters import adapter_base, is_adapter, resume_adapter
 from ..labels import canonical_label, scheme_labels, scheme_of
-from ..loading import load_config, load_model, locate_model
+from ..loading import load_config, load_model, locate_model, stored_card
 from ..modeling.configuration_stance import StanceConfig
 from ..modeling.modeling_stance import StanceModel
 from ..posts.writers import write_rows
@@ -100,6 +100,7 @@ def _load_start(settings: dict[str, Any], without_adapter: bool) -> StanceModel:
     model = adapter_base(load_config(name)) if without_adapter else load_model(name)[0]
     if not isinstance(model, StanceModel):
         raise ValueError(f"{name} is not a stance model: set `task: veracity` to train it.")
+    model.card = model.card or stored_card(name)
     return model
 
 
