@@ -13,6 +13,10 @@ BILSTM, FROZEN = "multifc/bilstm", "multifc/frozen"
 NO_METADATA = "model.metadata=[]"
 VARIANTS = {"claim": "model.evidence=none", "average": "model.evidence=average", "ranked": "model.evidence=ranked"}
 METADATA_ABLATIONS = ("speaker", "categories", "tags", "entities", "speaker+tags", "entities+speaker")
+WITH_LINEAR = (
+    *("model.lexical_share=0.7", "options.prior_shifts=[0.0, 0.25, 0.5, 0.75]"),
+    *("model.passage_dropout=0.15", "model.evidence_dropout=0.05", "model.metadata_dropout=0.3"),
+)
 
 
 def runs() -> dict[str, list[str]]:
@@ -30,6 +34,9 @@ def runs() -> dict[str, list[str]]:
         "frozen-evidence-alone": [FROZEN, "model.use_claim=false", NO_METADATA],
         "frozen-no-fact-checks": [FROZEN, "options.without_fact_checks=true"],
         "veracity": ["veracity"],
+        "veracity-without-linear": ["veracity", "model.lexical_share=0"],
+        "veracity-average": ["multifc/average"],
+        "veracity-frozen": [FROZEN, *WITH_LINEAR, "options.labels_from_names=true"],
         "veracity-minilm": ["multifc/minilm"],
     }
 
@@ -46,7 +53,7 @@ def main() -> None:
         if (args.runs_dir / name / "run.json").exists():
             continue
         command = ["train", *runs()[name], f"data_dir={args.data_dir}", f"output_dir={args.runs_dir / name}"]
-        if FROZEN in command:
+        if command[1] in (FROZEN, "veracity"):
             command.append(f"options.embedding_cache={args.runs_dir / 'embeddings'}")
         if status := stanceosaurus(command):
             sys.exit(status)

@@ -20,6 +20,8 @@ def portable_record(run_dir: Path) -> dict[str, Any]:
     """The run's record without this machine's paths. It holds that of the run it went on from, for the card."""
     record = json.loads((run_dir / RUN_FILE).read_bytes())
     record["recipe"] |= {"data_dir": "data", "output_dir": f"runs/{run_dir.resolve().name}"}
+    if record["recipe"]["options"].get("embedding_cache"):
+        record["recipe"]["options"]["embedding_cache"] = "runs/embeddings"
     if earlier := record["recipe"]["model"].get("start_from"):
         record["earlier_run"] = portable_record(Path(earlier))
         record["recipe"]["model"]["start_from"] = record["earlier_run"]["recipe"]["output_dir"]

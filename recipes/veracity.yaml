@@ -1,18 +1,21 @@
-# The bundled `veracity` model: averaged word embeddings, ranked evidence, metadata and label embeddings.
+# The bundled `veracity` model: ranked evidence, metadata and label embeddings over a frozen encoder,
+# beside a linear model over words.
 # Build the data first: stanceosaurus dataset multifc SOURCE --output data/multifc
 task: veracity
 output_dir: runs/veracity
 data_dir: data
-save: model
+save: adapter
 model:
-  encoder: average
-  word_size: 96
+  encoder: sentence-transformers/all-MiniLM-L6-v2
   evidence: ranked
   head: label_embedding
   metadata: [speaker, categories, tags, entities]
   matching_size: 256
+  lexical_share: 0.6
+  lexical_buckets: 8388608
+  dropout: 0.4
   max_claim_tokens: 96
-  max_passage_tokens: 72
+  max_passage_tokens: 64
   # Users often have little evidence and no metadata, so training often goes without.
   passage_dropout: 0.15
   evidence_dropout: 0.05
@@ -27,18 +30,18 @@ model:
 options:
   holdout: 0.08
   small_site_rows: 1000
-  labels_from_names: false
+  lexical_penalty: 2.0
+  labels_from_names: true
+  embedding_cache: runs/embeddings
   prior_shifts: [0.0, 0.25, 0.5, 0.75]
 training:
   loss: cross_entropy
-  learning_rate: 3.0e-3
-  warmup_steps: 0.06
-  weight_decay: 0.01
+  learning_rate: 1.0e-3
+  weight_decay: 0.3
   num_train_epochs: 5
   per_device_train_batch_size: 64
-  gradient_accumulation_steps: 1
   per_device_eval_batch_size: 32
-  early_stopping_patience: 3
+  keep_best: false
   seed: 1
 train:
   - {path: multifc}

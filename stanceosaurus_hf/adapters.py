@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import torch
-from peft import PeftConfig, PeftModel, get_peft_model, get_peft_model_state_dict, set_peft_model_state_dict
+from peft import LoraConfig, PeftConfig, PeftModel, get_peft_model, get_peft_model_state_dict, set_peft_model_state_dict
 from peft.utils import SAFETENSORS_WEIGHTS_NAME
 from safetensors.torch import load_file, save_file
 from transformers import MODEL_MAPPING, PreTrainedModel
@@ -31,8 +31,11 @@ def _has_weights(module: torch.nn.Module) -> bool:
     return next(module.parameters(), None) is not None
 
 
-def save_adapter(model: PeftModel, folder: Path) -> None:
+def save_adapter(model: PeftModel | PortableModel, folder: Path) -> None:
     """Writes the weights in half precision, which halves the file and moves no prediction noticeably."""
+    if not isinstance(model, PeftModel):
+        # Its encoder was frozen. An untrained LoRA changes nothing, and lets the head be stored in the same form.
+        model = add_adapter(model, LoraConfig(r=1))
     folder.mkdir(parents=True, exist_ok=True)
     weights = get_peft_model_state_dict(model, save_embedding_layers=False)
     halved = {name: (value.half() if value.is_floating_point() else value).cpu() for name, value in weights.items()}

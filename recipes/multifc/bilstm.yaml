@@ -20,7 +20,7 @@ training:
   loss: cross_entropy
   optim: rmsprop
   learning_rate: 1.0e-3
-  num_train_epochs: 6
+  num_train_epochs: 3
   per_device_train_batch_size: 64
   per_device_eval_batch_size: 128
   early_stopping_patience: 3

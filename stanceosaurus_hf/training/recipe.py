@@ -48,11 +48,12 @@ class Recipe:
             raise ValueError(f"Unknown task {recipe.task!r}: choose stance or veracity.")
         if recipe.save not in ("model", "adapter", "nothing"):
             raise ValueError(f"Unknown `save` {recipe.save!r}: choose model, adapter or nothing.")
-        is_new_adapter = recipe.lora is not None and "start_from" not in recipe.model
+        keeps_the_encoder = recipe.lora is not None or recipe.options.get("embedding_cache")
+        is_new_adapter = keeps_the_encoder and "start_from" not in recipe.model
         if recipe.save == "adapter" and not (is_new_adapter or recipe.continues_adapter):
             raise ValueError(
-                "`save: adapter` needs `lora` on a public `encoder`, or a stance adapter to `start_from` and no "
-                "`lora`: use `save: model`."
+                "`save: adapter` needs a public `encoder` with `lora` or options.embedding_cache, or a stance adapter "
+                "to `start_from` without `lora`: use `save: model`."
             )
         return recipe
 

@@ -94,6 +94,13 @@ def test_cached_vectors_are_made_once_and_match_the_encoder(train, tiny_encoder,
     train(model | {"head": "multi_task"}, name="second", **shared)
 
 
+def test_a_head_over_a_frozen_encoder_is_stored_without_it(train, tiny_encoder, veracity_rows, tmp_path):
+    model = {"encoder": str(tiny_encoder()), "lexical_share": 0.5, "lexical_buckets": 4096}
+    train(model, save="adapter", options={"embedding_cache": str(tmp_path / "cache")}, training={"num_train_epochs": 1})
+    assert not (tmp_path / "run" / "model.safetensors").exists()
+    assert_saved_model_repeats_the_run(tmp_path / "run", veracity_rows)
+
+
 def test_fine_tuning_to_one_site(train, tiny_veracity_model, veracity_rows, tmp_path):
     rows = [row for row in veracity_rows if row["site"] == "zeta"]
     record = train(
@@ -162,7 +169,7 @@ def test_bad_recipes_are_refused(train, model, recipe, message):
         train(model, **recipe)
 
 
-@pytest.mark.parametrize("name", ["veracity", "multifc/bilstm", "multifc/frozen", "multifc/minilm"])
+@pytest.mark.parametrize("name", ["veracity", "multifc/average", "multifc/bilstm", "multifc/frozen", "multifc/minilm"])
 def test_shipped_recipes_never_choose_on_dev(name):
     recipe = load_recipe(name)
     assert [source.split for source in recipe.train] == ["train"]
