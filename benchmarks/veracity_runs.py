@@ -13,10 +13,6 @@ BILSTM, FROZEN = "multifc/bilstm", "multifc/frozen"
 NO_METADATA = "model.metadata=[]"
 VARIANTS = {"claim": "model.evidence=none", "average": "model.evidence=average", "ranked": "model.evidence=ranked"}
 METADATA_ABLATIONS = ("speaker", "categories", "tags", "entities", "speaker+tags", "entities+speaker")
-WITH_LINEAR = (
-    *("model.lexical_share=0.7", "options.prior_shifts=[0.0, 0.25, 0.5, 0.75]"),
-    *("model.passage_dropout=0.15", "model.evidence_dropout=0.05", "model.metadata_dropout=0.3"),
-)
 
 
 def runs() -> dict[str, list[str]]:
@@ -36,7 +32,6 @@ def runs() -> dict[str, list[str]]:
         "veracity": ["veracity"],
         "veracity-without-linear": ["veracity", "model.lexical_share=0"],
         "veracity-average": ["multifc/average"],
-        "veracity-frozen": [FROZEN, *WITH_LINEAR, "options.labels_from_names=true"],
         "veracity-minilm": ["multifc/minilm"],
     }
 

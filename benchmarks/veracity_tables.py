@@ -82,11 +82,7 @@ def print_best(best: Path) -> None:
 
 
 def print_candidates(folder: Path) -> None:
-    rows = []
-    for path in sorted(folder.glob("veracity*/run.json")):
-        held_out = read_record(path.parent)["scores"]["validation"].get("held-out")
-        rows.append([path.parent.name, both(held_out) if held_out else "none", *run_figures(path.parent)])
-    print_table("Candidates", ["Run", "Held-out slice of train, mean over sites", *FIGURES], rows)
+    print_runs("Candidates", "Run", {run.name: run for run in sorted(folder.glob("veracity*"))})
 
 
 def print_paper_tables(folder: Path) -> None:

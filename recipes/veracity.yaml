@@ -11,8 +11,7 @@ model:
   head: label_embedding
   metadata: [speaker, categories, tags, entities]
   matching_size: 256
-  lexical_share: 0.6
-  lexical_buckets: 8388608
+  lexical_share: 0.75
   dropout: 0.4
   max_claim_tokens: 96
   max_passage_tokens: 64
@@ -28,12 +27,13 @@ model:
     ranz: radionz, snes: snopes, thal: thejournal, thet: theferret, tron: truthorfiction, vees: verafiles,
     vogo: voiceofsandiego, wast: washingtonpost}
 options:
-  holdout: 0.08
+  # The settings were chosen on held-out parts of train, so the final run can use all of it.
+  holdout: 0
   small_site_rows: 1000
-  lexical_penalty: 2.0
+  lexical_penalty: 1.5
   labels_from_names: true
   embedding_cache: runs/embeddings
-  prior_shifts: [0.0, 0.25, 0.5, 0.75]
+  prior_shifts: [0.4]
 training:
   loss: cross_entropy
   learning_rate: 1.0e-3
@@ -45,6 +45,6 @@ training:
   seed: 1
 train:
   - {path: multifc}
-# MultiFC's test labels are withheld, so dev is only reported on, and choices are made on the held-out slice of train.
+# MultiFC's test labels are withheld, so dev is only reported on.
 test:
   - {path: multifc, split: validation, name: dev}

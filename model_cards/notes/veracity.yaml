@@ -1,8 +1,10 @@
 # What run.json cannot know. After an edit: python -m stanceosaurus_hf.hub.bundled_cards
 title: Claim veracity, MultiFC
 lead: >-
-  A small baseline of averaged word embeddings, with ranked evidence, metadata and label embeddings.
+  Ranked evidence, metadata and label embeddings over a frozen sentence encoder, beside a linear model over words.
 license: null  # The Hub's identifier.
 limits:
-  - It beats each site's majority label in macro-F1 but hardly in micro-F1, and is well below the MultiFC paper's best model.
-  - It reads English only, and ignores word order.
+  - Much of its score comes from pages that name the verdict. Without them it is little more accurate than each site's
+    majority label.
+  - It is below the MultiFC paper's best model.
+  - It reads English only.

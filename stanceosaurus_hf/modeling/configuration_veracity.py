@@ -39,7 +39,7 @@ class VeracityConfig(PortableConfig):
         label_embedding_size: Width of the label embeddings.
         lexical_share: The part of each score that a linear model over the row's words gives. 0, as in the paper,
             for none. A recipe fits that model; gradient steps train the network alone.
-        lexical_buckets: Size of the table that its weights are hashed into.
+        lexical_weights: How many of its weights are kept.
         dropout: Dropout on sentence vectors and hidden layers.
         passage_dropout: In training, the chance that one piece of evidence is hidden.
         evidence_dropout: In training, the chance that all of a claim's evidence is hidden.
@@ -72,7 +72,7 @@ class VeracityConfig(PortableConfig):
     head: str = "label_embedding"
     label_embedding_size: int = 64
     lexical_share: float = 0.0
-    lexical_buckets: int = 2**21
+    lexical_weights: int = 2_000_000
     dropout: float = 0.1
     passage_dropout: float = 0.0
     evidence_dropout: float = 0.0
@@ -98,6 +98,8 @@ class VeracityConfig(PortableConfig):
                 raise ValueError(f"Unknown metadata field {field!r}: choose from {', '.join(METADATA_FIELDS)}.")
         if not 0 <= self.lexical_share < 1:
             raise ValueError(f"lexical_share is {self.lexical_share}: give a share from 0 up to 1, such as 0.5.")
+        if self.lexical_weights < 1:
+            raise ValueError(f"lexical_weights is {self.lexical_weights}: give a count, or set lexical_share to 0.")
         if not self.use_claim and self.evidence == "none":
             raise ValueError("With use_claim false and evidence none there is no text to read: switch one of them on.")
 

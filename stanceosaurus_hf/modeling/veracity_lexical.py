@@ -24,6 +24,7 @@ _LEAST_RELEVANCE = 0.01
 # Larger than a word's value, so that the penalty on weights holds back a label's bias less.
 _BIAS_VALUE = 3.0
 _NEIGHBOURS = 8
+_NO_KEY = 2**31 - 1
 # A label named in each field of a passage, on a fact-checker's page or not; anywhere, after or before claim words.
 _MENTION_SHAPE = (len(PASSAGE_FIELDS), 2, 3)
 MENTION_KINDS = math.prod(_MENTION_SHAPE)
@@ -53,9 +54,11 @@ def lexical_features(row: Mapping[str, Any], site: str, config: VeracityConfig) 
             add(kind, _WORD_OR_MARK.findall(f"{passage['title']} {passage['snippet']}".lower()), weight)
             add(f"{kind} address", filter(None, [url_host(passage["url"]), *_words(passage["url"])]), weight)
 
-    ids, values = [stable_hash("bias")], [np.array([_BIAS_VALUE])]
+    # A bare claim has weights of its own: the others count on evidence, whose common words act as a bias.
+    prefix = "" if passages else "bare "
+    ids, values = [stable_hash(f"{prefix}bias")], [np.array([_BIAS_VALUE])]
     for group, counts in groups.items():
-        ids += [stable_hash(f"{group}: {term}") for term in counts]
+        ids += [stable_hash(f"{prefix}{group}: {term}") for term in counts]
         damped = np.log1p(list(counts.values()))
         values.append(damped / (np.linalg.norm(damped) or 1))
     return {
@@ -109,22 +112,43 @@ def _mentions(
 
 
 class LexicalScorer(nn.Module):
-    """A word's weight for a label lies at the sum of their hashes, so it stays put when sites or labels are added."""
+    """A word's weight for a label is filed under the sum of their hashes, so adding sites or labels moves none.
+
+    The keys are stored, sorted, beside the weights. In a plain hashed table the large sites' weights would land on
+    the small sites' words, and flip their labels.
+    """
+
+    keys: Tensor
 
     def __init__(self, config: VeracityConfig) -> None:
         super().__init__()
         self.label_hashes = [stable_hash(f"{site}: {label}") for site, label in config.site_labels]
-        self.words = nn.Parameter(torch.zeros(config.lexical_buckets), requires_grad=False)
+        self.register_buffer("keys", torch.full([config.lexical_weights], _NO_KEY, dtype=torch.int32))
+        self.words = nn.Parameter(torch.zeros(config.lexical_weights), requires_grad=False)
         self.mentions = nn.Parameter(torch.zeros(MENTION_KINDS), requires_grad=False)
 
-    def slots(self, ids: Tensor, label_hashes: Tensor) -> Tensor:
-        return (ids.unsqueeze(-1) + label_hashes) % len(self.words)
+    @staticmethod
+    def keys_of(ids: Tensor, label_hashes: Tensor) -> Tensor:
+        return ((ids.unsqueeze(-1) + label_hashes) % _NO_KEY).int()
+
+    def look_up(self, keys: Tensor) -> Tensor:
+        places = torch.searchsorted(self.keys, keys).clamp(max=len(self.keys) - 1)
+        return self.words[places] * (self.keys[places] == keys)
+
+    @torch.no_grad()
+    def add(self, keys: Tensor, weights: Tensor) -> None:
+        """Where there is no room for them all, the weights nearest to zero go."""
+        distinct, places = torch.cat([self.keys, keys]).unique(return_inverse=True)
+        sums = weights.new_zeros(len(distinct)).index_add_(0, places, torch.cat([self.words, weights]))
+        kept = sums.abs().topk(min(len(sums), len(self.keys)), sorted=False).indices.sort().values
+        self.keys.fill_(_NO_KEY)[: len(kept)] = distinct[kept]
+        self.words.zero_()[: len(kept)] = sums[kept]
 
     def forward(self, ids: Tensor, values: Tensor, mentions: Tensor, own_labels: Tensor) -> Tensor:
         """Scores [batch, labels], of which only those in `own_labels` mean anything."""
         # Sorting brings each row's own labels to the front, in the order of `mentions`.
         columns = own_labels.int().argsort(dim=1, descending=True, stable=True)[:, : mentions.shape[1]]
         hashes = torch.tensor(self.label_hashes, device=ids.device)[columns]
-        scores = (self.words[self.slots(ids, hashes.unsqueeze(1))] * values.unsqueeze(-1)).sum(1)
+        scores = (self.look_up(self.keys_of(ids, hashes.unsqueeze(1))) * values.unsqueeze(-1)).sum(1)
         scores = scores + (mentions * self.mentions).sum(-1)
         return scores.new_zeros(own_labels.shape).scatter(1, columns, scores)

@@ -1,6 +1,7 @@
 import pytest
 import torch
 
+from stanceosaurus_hf.training.veracity_lexical_fit import fit_lexical
 from stanceosaurus_hf.training.veracity_setup import new_model, scales_of
 
 # Listed out of alphabetical order, which config.json will not keep.
@@ -42,15 +43,15 @@ def build_veracity(tiny_encoder, veracity_rows):
             "metadata": ["speaker", "categories", "tags", "entities"],
             "word_size": 16,
             "lstm_size": 8,
-            "lexical_buckets": 4096,
+            "lexical_weights": 4096,
             **settings,
         }
         model, tokenizer = new_model(settings, scales_of(veracity_rows), veracity_rows)
         # New heads are nearly zero, and would make any two outputs look equal.
         for weights in model.head.parameters():
             torch.nn.init.normal_(weights, std=0.3)
-        for weights in model.lexical.parameters() if model.lexical else ():
-            torch.nn.init.normal_(weights)
+        if model.lexical:
+            fit_lexical(model, veracity_rows, 1.0)
         return model.eval(), tokenizer
 
     return build

@@ -3,12 +3,12 @@ import torch
 from transformers import AutoModel
 
 from stanceosaurus_hf import VeracityConfig
-from stanceosaurus_hf.modeling.veracity_lexical import lexical_features
+from stanceosaurus_hf.modeling.veracity_lexical import LexicalScorer, lexical_features
 from stanceosaurus_hf.modeling.veracity_results import verify_batch
 from stanceosaurus_hf.training.veracity_lexical_fit import fit_lexical
 from stanceosaurus_hf.training.veracity_setup import continued_model, new_model, scales_of
 
-SETTINGS = {"encoder": "average", "word_size": 8, "lexical_share": 0.9, "lexical_buckets": 2**18}
+SETTINGS = {"encoder": "average", "word_size": 8, "lexical_share": 0.9, "lexical_weights": 2**18}
 
 
 def rated(site, label, number):
@@ -79,3 +79,18 @@ def test_a_second_fit_keeps_what_its_rows_do_not_touch(veracity_rows):
     fit_lexical(model, [rated("zeta", ["false", "true"][number % 2], number) for number in range(6)], 1.0)
     results = verify_batch(model, tokenizer, veracity_rows)
     assert [result["label"] for result in results] == [row["label"] for row in veracity_rows]
+
+
+def test_a_bare_claim_gets_its_sites_commonest_label():
+    rows = [rated("a", "true" if number % 5 == 0 else "false", number) for number in range(50)]
+    (result,) = verify_batch(*fitted(rows), [{"claim": "story about soup"}])
+    assert result["probabilities"]["false"] == pytest.approx(0.8, abs=0.06)
+
+
+def test_weights_add_up_by_key_and_the_smallest_make_room():
+    scorer = LexicalScorer(VeracityConfig(sites={"a": ["x"]}, lexical_weights=3))
+    asked = torch.tensor([1, 4, 7, 8, 9, 50], dtype=torch.int32)
+    scorer.add(asked[[2, 1]], torch.tensor([1.0, 0.5]))
+    assert scorer.look_up(asked).tolist() == [0, 0.5, 1, 0, 0, 0]
+    scorer.add(asked[[4, 2, 0]], torch.tensor([-2.0, 3.0, 0.75]))
+    assert scorer.look_up(asked).tolist() == [0.75, 0, 4, 0, -2, 0]

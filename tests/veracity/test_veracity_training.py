@@ -59,7 +59,7 @@ def test_training_without_fact_checks_never_sees_them(train, tmp_path):
 
 
 def test_the_linear_part_alone_learns_the_labels(train, veracity_rows, tmp_path):
-    model = {"encoder": "average", "lexical_share": 0.5, "lexical_buckets": 2**16}
+    model = {"encoder": "average", "lexical_share": 0.5, "lexical_weights": 2**16}
     record = train(model, training={"learning_rate": 0.0, "num_train_epochs": 1})
     assert record["scores"]["test"]["dev"]["macro_f1"] == 1
     assert_saved_model_repeats_the_run(tmp_path / "run", veracity_rows)
@@ -74,7 +74,7 @@ def test_adapter_keeps_the_head_and_the_prior_shift(train, tiny_encoder, veracit
     rows = veracity_rows[7:]
     record = train(
         {"encoder": str(tiny_encoder()), "matching_size": 16, "metadata": ["speaker"], "passage_dropout": 0.1}
-        | {"lexical_share": 0.5, "lexical_buckets": 4096},
+        | {"lexical_share": 0.5, "lexical_weights": 4096},
         rows=rows,
         save="adapter",
         lora={"r": 2},
@@ -95,7 +95,7 @@ def test_cached_vectors_are_made_once_and_match_the_encoder(train, tiny_encoder,
 
 
 def test_a_head_over_a_frozen_encoder_is_stored_without_it(train, tiny_encoder, veracity_rows, tmp_path):
-    model = {"encoder": str(tiny_encoder()), "lexical_share": 0.5, "lexical_buckets": 4096}
+    model = {"encoder": str(tiny_encoder()), "lexical_share": 0.5, "lexical_weights": 4096}
     train(model, save="adapter", options={"embedding_cache": str(tmp_path / "cache")}, training={"num_train_epochs": 1})
     assert not (tmp_path / "run" / "model.safetensors").exists()
     assert_saved_model_repeats_the_run(tmp_path / "run", veracity_rows)
@@ -173,7 +173,7 @@ def test_bad_recipes_are_refused(train, model, recipe, message):
 def test_shipped_recipes_never_choose_on_dev(name):
     recipe = load_recipe(name)
     assert [source.split for source in recipe.train] == ["train"]
-    assert not recipe.validation and recipe.options["holdout"] > 0
+    assert not recipe.validation
 
 
 def test_a_table_of_claims_is_filtered_like_a_corpus(veracity_rows, tmp_path):
