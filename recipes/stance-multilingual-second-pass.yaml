@@ -1,4 +1,4 @@
-# Goes on with the adapter that the `stance-multilingual` recipe trains, and gives the bundled multilingual model.
+# Goes on with the adapter that the `stance-multilingual` recipe trains.
 # Emergent is still left out.
 output_dir: runs/stance-multilingual-second-pass
 save: adapter

@@ -1,4 +1,4 @@
-# Goes on with the adapter that the `stance` recipe trains, and gives the bundled English model.
+# Goes on with the adapter that the `stance` recipe trains.
 # It adds the reactions and news threads; a sample of the other sources keeps what the first pass learnt.
 output_dir: runs/stance-second-pass
 save: adapter

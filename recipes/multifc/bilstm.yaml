@@ -20,9 +20,10 @@ training:
   loss: cross_entropy
   optim: rmsprop
   learning_rate: 1.0e-3
-  num_train_epochs: 3
-  per_device_train_batch_size: 64
-  per_device_eval_batch_size: 128
+  num_train_epochs: 2
+  bf16: true
+  per_device_train_batch_size: 32
+  per_device_eval_batch_size: 32
   early_stopping_patience: 3
   seed: 1
 train:

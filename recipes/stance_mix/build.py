@@ -175,6 +175,20 @@ def reactions(written: list[Row], chance: random.Random) -> list[Row]:
     return rows
 
 
+def unrelated_pairs(written: list[Row], chance: random.Random) -> list[Row]:
+    """Posts under a random claim. From threads alone, a model learns that whatever it is shown is on topic."""
+    rows = []
+    for language in sorted({row["language"] for row in written}):
+        own = [row for row in written if row["language"] == language]
+        claims = sorted({row["claim"] for row in own})
+        vectors = TfidfVectorizer(analyzer="char_wb", ngram_range=(4, 5), sublinear_tf=True).fit_transform(claims)
+        is_far = dict(zip(claims, (vectors @ vectors.T).toarray() < SAME_STORY / 3, strict=True))
+        for post in chance.sample(own, len(own) // 4):
+            claim = chance.choice([claim for claim, far in zip(claims, is_far[post["claim"]], strict=True) if far])
+            rows.append(coded(post | {"claim": claim}, "I"))
+    return rows
+
+
 def hold_out(rows: list[Row]) -> tuple[list[Row], list[Row]]:
     held = set(sorted({row["claim_id"] for row in rows})[HOLD_OUT_EVERY - 1 :: HOLD_OUT_EVERY])
     return [row for row in rows if row["claim_id"] not in held], [row for row in rows if row["claim_id"] in held]
@@ -197,6 +211,7 @@ def build(data_dir: Path) -> dict[str, list[Row]]:
         "mined": mined_pairs(written, refined, snippets, chance),
         "news-threads": news_threads(chance),
         "reactions": reactions(written, chance),
+        "unrelated": unrelated_pairs(written, chance),
     }
 
 

@@ -1,5 +1,7 @@
 """Encoders of words and of metadata that are trained from scratch."""
 
+from contextlib import nullcontext
+
 import torch
 from torch import Tensor, nn
 
@@ -48,7 +50,9 @@ class BiLstmEncoder(nn.Module):
 
         states = self.dropout(self.words(input_ids))
         summaries = []
-        with torch.autocast(input_ids.device.type, enabled=False):  # recurrent kernels lack bfloat16 on most devices
+        # Recurrent kernels lack bfloat16 on most devices.
+        has_bfloat16 = input_ids.is_cpu and torch.cpu._is_avx512_bf16_supported()
+        with nullcontext() if has_bfloat16 else torch.autocast(input_ids.device.type, enabled=False):
             for forwards, backwards in zip(self.forwards, self.backwards, strict=True):
                 ahead, behind = forwards(states)[0], backwards(reverse(states))[0]
                 summaries.append(torch.cat([ahead[texts, last], behind[texts, last]], dim=-1))

@@ -1,0 +1,31 @@
+# A short last pass that adds posts on unrelated claims, and gives the bundled `stance-multilingual`.
+output_dir: runs/stance-multilingual-third-pass
+save: adapter
+model: {start_from: runs/stance-multilingual-second-pass}
+training:
+  loss: class_balanced_focal
+  beta: 0.9995
+  gamma: 1.0
+  learning_rate: 1.5e-4
+  warmup_steps: 0.06
+  weight_decay: 0.01
+  num_train_epochs: 1
+  per_device_train_batch_size: 16
+  train_sampling_strategy: group_by_length
+  bf16: true
+  keep_best: false
+  save_strategy: steps
+  save_steps: 200
+  seed: 3
+options: {calibrate: true, tune_biases: true, row_temperature: true, review_accuracy: 0.9, encoder_dropout: false}
+train:
+  - {path: stance-mix/unrelated.parquet, limit: 550, domain: claims}
+  - {path: stance-mix/rumoureval-refined.parquet, limit: 600, domain: rumoureval}
+  - {path: stance-mix/reactions.parquet, limit: 400, domain: claims}
+  - {path: stance-mix/news-threads.parquet, limit: 450, domain: claims}
+  - {path: stance-mix/written.parquet, limit: 900, domain: claims}
+  - {path: ans, limit: 100, domain: claims}
+validation:
+  - {path: rumoureval2019, scheme: 4-way}
+  - {path: ans, scheme: 2-way, limit: 300}
+  - {path: stance-mix/written-held-out.parquet, without: {language: en}}
