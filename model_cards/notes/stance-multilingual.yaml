@@ -34,3 +34,12 @@ sources:
   mined:
     title: RumourEval and model-written posts paired with unrelated claims, as irrelevant
     made_from: [rumoureval2019, multifc]
+  news-threads:
+    title: Model-written news posts and replies
+    terms: MIT, as part of this project.
+  reactions:
+    title: Model-written bare reactions under model-written posts, labelled by rule
+    terms: MIT, as part of this project.
+  unrelated:
+    title: Model-written posts paired with random claims, as irrelevant
+    terms: MIT, as part of this project.

@@ -25,6 +25,7 @@ from .portable import PortableModel
 from .text import tokenize_rows
 
 UNKNOWN_LEANING = -100
+MOST_SHARPNESS = 3.0
 
 
 @dataclass
@@ -125,7 +126,9 @@ class StanceModel(PortableModel):
         """The stance and leaning logits of pooled encoder states."""
         pooled = pooled.to(next(self.classifier.parameters()).dtype)
         # Only calibration fits the scale: on the training rows it would learn to be sure of everything.
-        scale = 1.0 if self.sharpness is None else self.sharpness(pooled).detach().exp()
+        scale = 1.0
+        if self.sharpness is not None:
+            scale = self.sharpness(pooled).detach().clamp(-MOST_SHARPNESS, MOST_SHARPNESS).exp()
         if self.projection is not None:
             pooled = ACT2FN[self.config.projection_activation](self.projection(pooled))
         pooled = self.dropout(pooled)

@@ -9,7 +9,7 @@ from sklearn.model_selection import GroupKFold
 from tqdm.auto import tqdm
 
 from ..inference.hardware import in_fastest_float
-from ..modeling.modeling_stance import StanceModel
+from ..modeling.modeling_stance import MOST_SHARPNESS, StanceModel
 from .examples import Row
 
 # Each row's logits are multiplied by the exponential of its entry; out comes each row's loss.
@@ -60,7 +60,7 @@ def fit_sharpness(states: np.ndarray, losses: Losses, claims: Sequence[str]) -> 
 
 def _solve(inputs: np.ndarray, rows: np.ndarray, losses: Losses, penalty: float) -> np.ndarray:
     def loss_and_gradient(solution: np.ndarray) -> tuple[float, np.ndarray]:
-        entries, penalised = (inputs @ solution).clip(-3, 3), np.append(solution[:-1], 0)
+        entries, penalised = (inputs @ solution).clip(-MOST_SHARPNESS, MOST_SHARPNESS), np.append(solution[:-1], 0)
         # A row's loss depends on its own entry alone, so one nudge gives every derivative, through any label scheme.
         above, below = losses(entries + _NUDGE)[rows], losses(entries - _NUDGE)[rows]
         slopes = (above - below) / (2 * _NUDGE)

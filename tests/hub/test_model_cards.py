@@ -91,6 +91,7 @@ def test_the_bundled_cards_are_current(name):
     assert bundled_card(name).read_text(encoding="utf-8") == bundled_cards.render_bundled_card(name)
 
 
-@pytest.mark.parametrize("name", ["veracity", pytest.param("stance", marks=pytest.mark.pretrained)])
+@pytest.mark.pretrained
+@pytest.mark.parametrize("name", ["veracity", "stance"])
 def test_a_bundled_model_carries_its_card(name):
     assert load_model(name)[0].card == bundled_card(name).read_text(encoding="utf-8")

@@ -156,3 +156,17 @@ def test_the_device_and_precision_are_chosen_as_for_stances(tiny_veracity_model,
         Verifier(tiny_veracity_model, device="gpu")
     (halved,) = Verifier(tiny_veracity_model, precision="float16").verify(veracity_rows[:1])
     assert halved["probabilities"] == pytest.approx(verifier.verify(veracity_rows[:1])[0]["probabilities"], abs=0.02)
+
+
+@pytest.mark.pretrained
+def test_the_bundled_model_follows_a_named_verdict():
+    claim = "The county has doubled its spending on libraries in five years."
+    page = "https://www.politifact.com/statements/libraries"
+    rows = [
+        {"claim": claim, "evidence": [{"title": f"{label}: {claim}", "snippet": f"{label}: {claim}", "url": page}]}
+        for label in ("Mostly True", "Pants on Fire")
+    ]
+    assert [result["label"] for result in Verifier().verify(rows, site="politifact")] == [
+        "mostly true",
+        "pants on fire!",
+    ]
