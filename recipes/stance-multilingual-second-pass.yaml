@@ -1,5 +1,5 @@
-# Goes on with the adapter that the `stance-multilingual` recipe trains.
-# Emergent is still left out.
+# Goes on with the adapter that the `stance-multilingual` recipe trains, and gives the bundled multilingual model.
+# Emergent is still left out. A third pass, as for English, scored lower on dev.
 output_dir: runs/stance-multilingual-second-pass
 save: adapter
 model: {start_from: runs/stance-multilingual}

@@ -40,7 +40,8 @@ def save_adapter(model: PeftModel | PortableModel, folder: Path) -> None:
     weights = get_peft_model_state_dict(model, save_embedding_layers=False)
     halved = {name: (value.half() if value.is_floating_point() else value).cpu() for name, value in weights.items()}
     save_file(halved, folder / SAFETENSORS_WEIGHTS_NAME, metadata={"format": "pt"})
-    model.active_peft_config.save_pretrained(str(folder))
+    # PEFT would record the folder that the config came from; the encoder is named in `backbone_name`.
+    replace(model.active_peft_config, base_model_name_or_path=None).save_pretrained(str(folder))
     model.get_base_model().config.save_pretrained(folder)
 
 

@@ -8,7 +8,7 @@ limits:
   - Much of its training data is model-written or model-labelled, and no person has checked it. Scores on such data say
     little about real posts.
   - It often misses denials among real replies, which tend to be indirect.
-  - Its confidence is only roughly calibrated, and too low on English replies.
+  - Its confidence is calibrated on its dev sets, and may be off on other kinds of text.
   - Its Hindi, Spanish and Russian training posts are all model-written, and its only real Arabic is news headlines.
   - Hindi, Spanish, Arabic, leanings and the irrelevant label have not been tested on real posts.
 # By name, each source of the recipe that is not a catalogue corpus. The terms of `made_from` are added.
@@ -39,7 +39,4 @@ sources:
     terms: MIT, as part of this project.
   reactions:
     title: Model-written bare reactions under model-written posts, labelled by rule
-    terms: MIT, as part of this project.
-  unrelated:
-    title: Model-written posts paired with random claims, as irrelevant
     terms: MIT, as part of this project.

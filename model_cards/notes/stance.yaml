@@ -8,8 +8,8 @@ limits:
   - Much of its training data is model-written or model-labelled, and no person has checked it. Scores on such data say
     little about real posts.
   - It often misses denials among real replies, which tend to be indirect.
-  - Its confidence is too low on replies and too high on news headlines.
-  - It does not work out which side a bare "that's not true" takes from the post that it answers.
+  - Its confidence is calibrated on its dev sets, and may be off on other kinds of text.
+  - It does not always work out which side a bare "that's not true" takes from the post that it answers.
   - Leanings and the irrelevant label have not been tested on real posts.
 # By name, each source of the recipe that is not a catalogue corpus. The terms of `made_from` are added.
 sources:

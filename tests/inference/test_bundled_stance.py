@@ -10,11 +10,12 @@ from stanceosaurus_hf.loading import BUNDLED, bundled_models
 from stanceosaurus_hf.resources import shipped
 
 BEHAVIOUR = Path(__file__).parents[2] / "benchmarks" / "stance_behaviour.py"
-# A few points under the documented rates, which vary with the processor. Denials of a parent have no rate to keep.
+# A few points under the documented rates, which vary with the processor.
 FLOORS = {
     "negating the claim swaps supporting and refuting": 0.72,
     "a post on another topic is irrelevant": 0.83,
     "another user name and URL change nothing": 1.0,
+    "a denial takes its side from its parent": 0.55,
 }
 
 

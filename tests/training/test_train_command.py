@@ -65,6 +65,7 @@ def test_an_adapter_goes_on_from_its_own_weights_and_stays_an_adapter(recipe, st
     )
     torch.testing.assert_close(still, first)
     assert moved.keys() == first.keys()
+    assert json.loads((tmp_path / "moved/adapter_config.json").read_text())["base_model_name_or_path"] is None
     assert not any(moved[name].equal(first[name]) for name in first if "classifier" in name or "query.lora_B" in name)
 
 
