@@ -8,6 +8,7 @@ limits:
   - Much of its training data is model-written or model-labelled, and no person has checked it. Scores on such data say
     little about real posts.
   - It often misses denials among real replies, which tend to be indirect.
+  - It gives many off-topic posts a stance.
   - Its confidence is calibrated on its dev sets, and may be off on other kinds of text.
   - Its Hindi, Spanish and Russian training posts are all model-written, and its only real Arabic is news headlines.
   - Hindi, Spanish, Arabic, leanings and the irrelevant label have not been tested on real posts.
