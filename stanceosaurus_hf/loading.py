@@ -28,8 +28,10 @@ def locate_model(name: str | os.PathLike) -> str:
 
 
 def stored_card(name: str | os.PathLike) -> str | None:
-    """The card of a bundled model or of a folder."""
-    card = bundled_card(str(name)) if name in bundled_models() else Path(name, CARD_FILE)
+    """The card beside the weights or, failing that, a bundled model's."""
+    card = Path(locate_model(name), CARD_FILE)
+    if not card.is_file() and name in bundled_models():
+        card = bundled_card(str(name))
     return read_card(card) if card.is_file() else None
 
 
