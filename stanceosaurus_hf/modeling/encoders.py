@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from huggingface_hub import get_hf_file_metadata, hf_hub_url
+from huggingface_hub import get_hf_file_metadata, hf_hub_url, try_to_load_from_cache
 from huggingface_hub.errors import HfHubHTTPError
 from safetensors import SafetensorError
 from transformers import AutoModel, AutoTokenizer, PreTrainedConfig, PreTrainedModel, PreTrainedTokenizerBase
@@ -56,6 +56,12 @@ def _hub_answers(name: str) -> bool:
 
 def load_encoder(name: str, auto_class: type = AutoModel, revision: str | None = None) -> PreTrainedModel:
     return load_pretrained(auto_class, name, dtype=torch.float32, use_safetensors=True, revision=revision)
+
+
+def loaded_commit(name: str, revision: str | None) -> str | None:
+    """The commit on the Hub that an encoder was just loaded from, which `transformers` does not keep."""
+    config = None if Path(name).is_dir() else try_to_load_from_cache(name, "config.json", revision=revision)
+    return Path(config).parent.name if isinstance(config, str) else revision
 
 
 def load_tokenizer(name: str, revision: str | None = None) -> PreTrainedTokenizerBase:

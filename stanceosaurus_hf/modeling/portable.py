@@ -14,7 +14,7 @@ from transformers import AutoConfig, AutoTokenizer, PreTrainedConfig, PreTrained
 from transformers.utils import ADAPTER_CONFIG_NAME, ADAPTER_WEIGHTS_NAME, cached_file
 
 from .card_edits import CARD_FILE, ID_PLACEHOLDER, is_generated, with_model_id, with_tags, without_scores
-from .encoders import copy_encoder_weights, load_encoder, load_tokenizer
+from .encoders import copy_encoder_weights, load_encoder, load_tokenizer, loaded_commit
 from .merging import has_adapter_layers, without_adapter_layers
 
 FORMAT_VERSION = 1
@@ -86,7 +86,7 @@ class PortableModel(PreTrainedModel):
             return cls(config)
         encoder = load_encoder(config.backbone_name, revision=config.backbone_revision) if encoder is None else encoder
         # An adapter fits only the weights that it was trained over.
-        config.backbone_revision = getattr(encoder.config, "_commit_hash", None) or config.backbone_revision
+        config.backbone_revision = loaded_commit(config.backbone_name, config.backbone_revision)
         if config.backbone_config is None:
             config.backbone_config = copy.deepcopy(encoder.config)
         model = cls(config)

@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 import torch
@@ -132,3 +133,14 @@ def test_the_encoder_and_its_tokenizer_are_fetched_at_the_pinned_revision(tiny_e
     monkeypatch.setattr(encoders, "load_pretrained", recording)
     model = StanceModel.from_encoder(tiny_encoder(), backbone_revision="a" * 40)
     assert revisions == ["a" * 40] * 2 and model.config.to_dict()["backbone_revision"] == "a" * 40
+
+
+def test_an_encoder_from_the_hub_is_pinned_to_the_commit_it_came_from(tiny_encoder, tmp_path, monkeypatch):
+    repo, commit = tmp_path / "models--made-up--encoder", "b" * 40
+    shutil.copytree(tiny_encoder(), repo / "snapshots" / commit)
+    (repo / "refs").mkdir()
+    (repo / "refs" / "main").write_text(commit)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    assert StanceModel.from_encoder("made-up/encoder").config.backbone_revision == commit
+    assert StanceModel.from_encoder(tiny_encoder()).config.backbone_revision is None
