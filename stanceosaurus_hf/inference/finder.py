@@ -21,6 +21,10 @@ _ENGLISH, _MULTILINGUAL = "finding", "finding-multilingual"
 _CHARACTERS_PER_TOKEN = 4
 
 
+class FindingModelError(OSError):
+    """The finding model's weights did not load. A rating does not need them."""
+
+
 class Finder:
     """Weights load on first use, so a run without evidence costs no model, and a run in one language costs one."""
 
@@ -74,7 +78,7 @@ class Finder:
             with torch.inference_mode(False):
                 model, _ = load_model(self._source)
         except OSError as error:
-            raise OSError(f"{error} Only the finding needs it: `verify --rating-only` goes without.") from error
+            raise FindingModelError(str(error)) from error
         model.to(self._device)
         return model, build_encoder(model, *choose_precision(self._precision, self._device))
 

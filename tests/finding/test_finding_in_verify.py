@@ -61,10 +61,12 @@ def test_a_rating_beside_insufficient_evidence_is_called_a_guess(verifier, finds
     assert "the rating is a guess" in verifier.predict(ROW)["warning"]
 
 
-def test_a_finding_model_that_cannot_load_names_the_way_round(tiny_rating_model, tiny_finding_model, tmp_path):
+def test_a_finding_model_that_cannot_load_names_the_way_round(tiny_rating_model, tiny_finding_model, tmp_path, capsys):
     shutil.copy(tiny_finding_model / "config.json", tmp_path)
-    with pytest.raises(OSError, match="--rating-only"):
-        Verifier(tiny_rating_model, "float32", finding_model=tmp_path).predict(ROW)
+    (tmp_path / "claims.jsonl").write_text(json.dumps(ROW))
+    models = ["--model", str(tiny_rating_model), "--finding-model", str(tmp_path)]
+    assert main(["verify", str(tmp_path / "claims.jsonl"), *models]) == 1
+    assert "--rating-only" in capsys.readouterr().err
 
 
 def test_a_scale_without_the_findings_side_gives_no_rating(verifier, finds, monkeypatch):

@@ -83,10 +83,14 @@ def run(args: argparse.Namespace) -> None:
     rows = _checked(read_veracity_rows(args.claims) if args.claim is None else [{"claim": args.claim}], args.output)
     rows = _checked(add_searched_evidence(_add_documents(rows, args), args), args.output)
 
+    from ...inference.finder import FindingModelError
     from ...inference.verifier import Verifier
 
     verifier = Verifier(args.model, args.precision, args.device, args.finding_model)
-    results = verifier.verify(rows, progress=len(rows) > 20 or sys.stderr.isatty(), site=args.site)
+    try:
+        results = verifier.verify(rows, progress=len(rows) > 20 or sys.stderr.isatty(), site=args.site)
+    except FindingModelError as error:
+        raise OSError(f"{error} Only the finding needs it: `verify --rating-only` goes without.") from error
     if args.output:
         write_rows(args.output, results)
         print(f"Wrote {len(results):,} predictions to {args.output}", file=sys.stderr)
