@@ -1,4 +1,4 @@
-"""The flags that `classify` and `case` share."""
+"""The flags that `classify`, `case` and `discover` share."""
 
 import argparse
 from typing import Any

@@ -7,6 +7,7 @@ import os
 from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
+from ..classifying import add_output_arguments, add_quiet_argument
 from ..progress import ProgressBar
 from ..reading import POSTS_HELP, add_reading_arguments, print_reading, reading_settings
 from ..summaries import counted, plain_console, plain_table, plain_text, print_written
@@ -30,8 +31,7 @@ def add_parser(subparsers: Any) -> None:
     parser.add_argument(
         "--claims", metavar="KNOWN", help="claims checked already; their groups are marked and put last"
     )
-    parser.add_argument("-o", "--output", metavar="FILE", help="write .csv, .tsv, .xlsx, .jsonl, .json or .parquet")
-    parser.add_argument("--report", metavar="FILE", help="write a self-contained HTML report")
+    add_output_arguments(parser)
     parser.add_argument(
         "--min-posts",
         metavar="N",
@@ -39,7 +39,7 @@ def add_parser(subparsers: Any) -> None:
         default=2,
         help="leave out smaller groups, unless they are widely shared (default: 2)",
     )
-    parser.add_argument("-q", "--quiet", action="store_true", help="show no progress bars")
+    add_quiet_argument(parser)
 
     model = parser.add_argument_group("measuring dispute")
     model.add_argument(
