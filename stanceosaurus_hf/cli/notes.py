@@ -24,12 +24,22 @@ class _Notes(logging.Handler):
         super().__init__()
         self.texts: list[str] = []
         self.read_as: list[str] = []
+        self._printed: set[str] = set()
 
     def emit(self, record: logging.LogRecord) -> None:
         if record.levelno >= logging.WARNING:
             self.texts.append(record.getMessage())
+        elif getattr(record, "ends_reading", False):
+            self.print_new()
         elif record.name == READ_AS.name:
             self.read_as.append(record.getMessage())
+
+    def print_new(self) -> None:
+        read_as, texts = (
+            [line for line in dict.fromkeys(lines) if line not in self._printed] for lines in (self.read_as, self.texts)
+        )
+        print_reading(read_as, texts)
+        self._printed.update(read_as, texts)
 
     def keep_own_warning(self, message: Warning | str, category: type, filename: str, *_: Any, **__: Any) -> None:
         if category is UserWarning and Path(filename).is_relative_to(PACKAGE):
@@ -38,7 +48,7 @@ class _Notes(logging.Handler):
 
 @contextmanager
 def notes_after_success() -> Iterator[None]:
-    """Holds our notes back until the command has succeeded, so that a failure is one line and no more."""
+    """Holds our notes back until the command has succeeded or training begins, so that a refusal is one line."""
     _quieten_libraries()
     notes, logger = _Notes(), logging.getLogger(PACKAGE.name)
     logger.addHandler(notes)
@@ -52,7 +62,7 @@ def notes_after_success() -> Iterator[None]:
     finally:
         logger.removeHandler(notes)
         READ_AS.setLevel(level)
-    print_reading(dict.fromkeys(notes.read_as), dict.fromkeys(notes.texts))
+    notes.print_new()
 
 
 def _quieten_libraries() -> None:

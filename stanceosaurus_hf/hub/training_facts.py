@@ -14,11 +14,11 @@ RUN_FILE = "run.json"
 _TRAINING_SETTINGS = (
     *("loss", "beta", "gamma", "upsample", "learning_rate", "lr_scheduler_type", "warmup_steps", "weight_decay"),
     *("num_train_epochs", "max_steps", "per_device_train_batch_size", "gradient_accumulation_steps"),
-    *("early_stopping_patience", "bf16", "fp16", "seed"),
+    *("early_stopping_patience", "bf16", "fp16", "int8_frozen_layers", "seed"),
 )
 _LORA_SETTINGS = ("r", "lora_alpha", "lora_dropout")
 _OPTIONS = (
-    *("calibrate", "row_temperature", "review_accuracy"),
+    *("calibrate", "row_temperature", "review_accuracy", "distil"),
     *("holdout", "without_fact_checks", "small_site_rows", "labels_from_names", "lexical_penalty"),
 )
 _LOGGED_SCORE = re.compile(r"eval_(?:(.+)_)?macro_f1")
@@ -60,7 +60,9 @@ def facts_from_run(record: Mapping[str, Any]) -> TrainingFacts:
         counts = [sum(entry["labels"].values()) for entry in record["data"]]
     else:  # A veracity run counts its rows together.
         counts = [record["data"]["train"]] if len(recipe["train"]) == 1 else [None] * len(recipe["train"])
-    train = [_data(source, recipe, rows) for source, rows in zip(recipe["train"], counts, strict=True)]
+    sources = list(zip(recipe["train"], counts, strict=True))
+    # A source that is listed again is seen again, and brings no more data.
+    train = [_data(each[0], recipe, each[1]) for index, each in enumerate(sources) if each not in sources[:index]]
     results = [
         Result(name, _scored_data(name, recipe, split), split == "validation", scores)
         for split in ("test", "validation")

@@ -1,5 +1,6 @@
 """Turns raw datasets into what the trainer batches."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -16,6 +17,7 @@ from ..posts.values import as_text_list
 
 DOMAIN = "domain_name"
 NO_LABEL = -100
+SOFT_LABEL = "teacher_probabilities"
 _ENCODED = {"input_ids", "metadata_ids"}  # A tokenizer's output has the first, and a veracity model's the second.
 Row = dict[str, Any]
 
@@ -48,7 +50,10 @@ def encode_examples(
     else:
         rows = plain_cell(rows)
         features = _encode_raw(rows, model, tokenizer)
-    return [feature | {DOMAIN: _domain_name(row, feature)} for row, feature in zip(rows, features, strict=True)]
+    return [
+        _with_soft_label(feature, row, model) | {DOMAIN: _domain_name(row, feature)}
+        for row, feature in zip(rows, features, strict=True)
+    ]
 
 
 def _encode_raw(rows: list[Row], model: PreTrainedModel, tokenizer: PreTrainedTokenizerBase) -> list[Row]:
@@ -99,8 +104,8 @@ def _label_of(row: Row) -> str | int | None:
         return label
     if not isinstance(label, int | float) or label % 1:
         raise ValueError(
-            f"The label {label!r} is not a class's name or index. For regression, soft labels or several labels a row, "
-            "use `Trainer`."
+            f"The label {label!r} is not a class's name or index. Put probabilities in `{SOFT_LABEL}`; "
+            "for regression or several labels a row, use `Trainer`."
         )
     return None if label in (-1, NO_LABEL) else int(label)
 
@@ -126,6 +131,22 @@ def _with_label_index(feature: Row, row: Row, model: PreTrainedModel) -> Row:
     return feature | {"labels": index}
 
 
+def _with_soft_label(feature: Row, row: Row, model: PreTrainedModel) -> Row:
+    feature = {name: value for name, value in feature.items() if name != SOFT_LABEL}
+    if (given := plain_cell(row.get(SOFT_LABEL))) is None:
+        return feature
+    if hasattr(model, "encode_rows") and not isinstance(model, StanceModel):
+        raise ValueError(f"Only stance models and plain classifiers take `{SOFT_LABEL}`: remove that column.")
+    classes = model.config.num_labels
+    are_chances = isinstance(given, list) and all(isinstance(chance, int | float) and chance >= 0 for chance in given)
+    if not (are_chances and len(given) == classes and math.isclose(sum(given), 1, abs_tol=0.01)):
+        raise ValueError(
+            f"`{SOFT_LABEL}` must be {classes} numbers that sum to 1, in the order of {model.config.id2label}, "
+            f"and not {given!r}."
+        )
+    return {"labels": given.index(max(given))} | feature | {SOFT_LABEL: given}
+
+
 def with_like_targets(examples: list[Row]) -> list[Row]:
     """Where only some rows have a label, the others get `NO_LABEL`, so that any of them make a batch."""
     targets = {name: NO_LABEL for name in ("labels", "leanings") if any(name in example for example in examples)}
@@ -134,11 +155,16 @@ def with_like_targets(examples: list[Row]) -> list[Row]:
 
 @dataclass
 class DomainCollator:
-    """Adds the number of each example's domain, or -1 for one that `domains` lacks."""
+    """Adds the number of each example's domain, or -1 for one that `domains` lacks, and any soft labels."""
 
     collate: Callable[[list[Row]], Any]
     domains: dict[str, int]
 
     def __call__(self, examples: list[Row]) -> dict[str, Any]:
-        batch = self.collate([{name: value for name, value in row.items() if name != DOMAIN} for row in examples])
-        return {**batch, DOMAIN: torch.tensor([self.domains.get(row[DOMAIN], -1) for row in examples])}
+        inputs = [{name: row[name] for name in row if name not in (DOMAIN, SOFT_LABEL)} for row in examples]
+        batch = {**self.collate(inputs), DOMAIN: torch.tensor([self.domains.get(row[DOMAIN], -1) for row in examples])}
+        if classes := max(len(row.get(SOFT_LABEL, ())) for row in examples):
+            batch[SOFT_LABEL] = torch.tensor(
+                [row.get(SOFT_LABEL) or [float(index == row["labels"]) for index in range(classes)] for row in examples]
+            )
+        return batch

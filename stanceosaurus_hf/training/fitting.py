@@ -17,7 +17,9 @@ from .. import __version__
 from ..adapters import save_adapter
 from ..hub.training_facts import RUN_FILE, facts_from_run
 from ..inference.hardware import fastest_float
+from ..loading import bundled_models, newest_edition
 from ..modeling.portable import PortableModel
+from ..posts.records import READ_AS
 from ..settings import check_keys, check_numbers
 from .arguments import ClassBalancedTrainingArguments
 from .examples import Row
@@ -51,13 +53,35 @@ def fit(
         compute_metrics=compute_metrics,
         peft_config=None if recipe.lora is None else LoraConfig(**recipe.lora),
     )
-    started = Path(trainer.args.output_dir) / "recipe.json"
-    if started.is_file() and any(started.parent.glob("checkpoint-*")):
-        require_same_recipe(json.loads(started.read_text(encoding="utf-8")), recipe)
+    if started := _unfinished_run(recipe):
+        require_same_recipe(started, recipe)
     elif trainer.args.should_save:
-        _write_json(started, recipe.to_dict())
+        _write_json(_started_file(recipe), recipe.to_dict() | {"edition": model_settings(recipe).get("start_from")})
+    # A misread column or rows left out should be known before the hours of training, and not after.
+    READ_AS.info("The data is read, and training begins.", extra={"ends_reading": True})
     trainer.train(resume_from_checkpoint=True)
     return trainer
+
+
+def model_settings(recipe: Recipe) -> dict[str, Any]:
+    """With a bundled `start_from` as its edition, so that a run resumed after an upgrade keeps the same weights."""
+    name = recipe.model.get("start_from")
+    if name is None or name not in bundled_models():
+        return dict(recipe.model)
+    edition = newest_edition(name)
+    if started := _unfinished_run(recipe):
+        require_same_recipe(started, recipe)
+        edition = started.get("edition", f"{name}@1")
+    return recipe.model | {"start_from": edition}
+
+
+def _started_file(recipe: Recipe) -> Path:
+    return Path(recipe.output_dir, CHECKPOINTS, "recipe.json")
+
+
+def _unfinished_run(recipe: Recipe) -> dict[str, Any] | None:
+    path = _started_file(recipe)
+    return json.loads(path.read_bytes()) if path.is_file() and any(path.parent.glob("checkpoint-*")) else None
 
 
 def save_run(recipe: Recipe, trainer: ClassBalancedTrainer, scores: dict[str, Any], **facts: Any) -> dict[str, Any]:
@@ -99,11 +123,12 @@ def _training_arguments(recipe: Recipe) -> ClassBalancedTrainingArguments:
     known = [entry.name for entry in fields(ClassBalancedTrainingArguments) if entry.name != "output_dir"]
     check_keys(recipe.training, known, "`training`")
     check_numbers(recipe.training, ClassBalancedTrainingArguments, "`training`")
+    saves_apart = "save_steps" in recipe.training and not recipe.training.get("load_best_model_at_end")
     defaults = {
         "use_cpu": not torch.accelerator.is_available(),
         "dataloader_pin_memory": torch.cuda.is_available(),
         "save_total_limit": 2,
-        "save_strategy": "epoch" if "eval_steps" not in recipe.training else "steps",
+        "save_strategy": "steps" if "eval_steps" in recipe.training or saves_apart else "epoch",
         "eval_strategy": "steps" if "eval_steps" in recipe.training and recipe.validation else "no",
         "per_device_eval_batch_size": 32,
         "report_to": "none",

@@ -25,6 +25,17 @@ def tuned_for_processor(backbone: PreTrainedModel) -> Iterator[None]:
             del attention.disentangled_attention_bias
 
 
+@contextmanager
+def first_token_only(backbone: PreTrainedModel) -> Iterator[None]:
+    """Drops the other tokens after the last attention, which spares most of a layer in each direction."""
+    if backbone.config.model_type not in ("bert", "roberta", "xlm-roberta", "deberta-v2"):
+        yield
+        return
+    after_attention = backbone.encoder.layer[-1].attention.output
+    with after_attention.register_forward_pre_hook(lambda _, inputs: tuple(states[:, :1] for states in inputs)):
+        yield
+
+
 def _position_scores(
     attention: torch.nn.Module,
     queries: torch.Tensor,

@@ -34,7 +34,8 @@ from ..modeling.modeling_stance import StanceModel
 from ..modeling.modeling_veracity import VeracityModel
 from ..modeling.portable import PortableModel
 from .arguments import ClassBalancedTrainingArguments, own_copy
-from .examples import DOMAIN, NO_LABEL, DomainCollator, Row, encode_examples, with_like_targets
+from .examples import DOMAIN, NO_LABEL, SOFT_LABEL, DomainCollator, Row, encode_examples, with_like_targets
+from .int8_layers import int8_frozen_layers
 from .losses import class_balanced_weights, inverse_frequency_weights, sigmoid_focal_losses
 from .processor import tuned_for_processor
 from .saving import CHECKPOINT, SavingTrainer
@@ -45,7 +46,8 @@ class ClassBalancedTrainer(SavingTrainer):
 
     Datasets may be raw: stance rows for a `StanceModel`, veracity rows for a `VeracityModel`, and `text`, optionally
     `claim` or `text_pair`, and `label` for any other model. With a `domain` (or `site`) column, classes are counted
-    and macro-F1 is scored within each domain. With a `peft_config`, the adapter and the whole head are trained.
+    and macro-F1 is scored within each domain. With `teacher_probabilities`, one for each class, a row's loss is its
+    expected loss over them. With a `peft_config`, the adapter and the whole head are trained.
     Every other argument is `Trainer`'s; a `compute_loss_func` takes the place of the loss that `args` names.
 
     ```python
@@ -135,7 +137,7 @@ class ClassBalancedTrainer(SavingTrainer):
         has_own_batches = isinstance(self.classifier, PortableModel) and not isinstance(self.classifier, StanceModel)
         if has_own_batches or not self._removes_unused:
             return examples
-        used = {*inspect.signature(self.classifier.forward).parameters, DOMAIN, "labels", "leanings"}
+        used = {*inspect.signature(self.classifier.forward).parameters, DOMAIN, SOFT_LABEL, "labels", "leanings"}
         return [{name: value for name, value in example.items() if name in used} for example in examples]
 
     def _default_collator(self) -> Callable:
@@ -150,21 +152,19 @@ class ClassBalancedTrainer(SavingTrainer):
     ) -> Any:
         """Sums over this batch and divides by the whole step's examples, so that any split gives one gradient."""
         inputs = dict(inputs)
-        domains, leanings = inputs.pop(DOMAIN), inputs.pop("leanings", None)
+        domains, leanings, shares = inputs.pop(DOMAIN), inputs.pop("leanings", None), inputs.pop(SOFT_LABEL, None)
         if self.compute_loss_func is not None:
             return super().compute_loss(model, inputs, return_outputs, num_items_in_batch)
         labels = inputs.pop("labels")
         known, labels = labels != NO_LABEL, labels.clamp(min=0)
         outputs = model(**inputs)
         logits = outputs["logits"].float()
-        if self.args.loss == "class_balanced_focal":
-            losses = sigmoid_focal_losses(logits, labels, self.args.gamma)
+        if shares is None:
+            losses = self._weighted_losses(logits, labels, domains)
         else:
-            losses = functional.cross_entropy(logits, labels, reduction="none")
-        self._weigh_classes()
-        self.class_weights = self.class_weights.to(logits.device)
-        weights = self.class_weights[domains.clamp(max=len(self.class_weights) - 1), labels]
-        total = (weights * losses)[known].sum()
+            as_each = [torch.full_like(labels, index) for index in range(shares.shape[1])]
+            losses = (shares * torch.stack([self._weighted_losses(logits, one, domains) for one in as_each], 1)).sum(1)
+        total = losses[known].sum()
         if leanings is not None:
             total = total + functional.cross_entropy(outputs["leaning_logits"].float(), leanings, reduction="sum")
 
@@ -175,6 +175,15 @@ class ClassBalancedTrainer(SavingTrainer):
             processes = self.accelerator.num_processes if self.args.average_tokens_across_devices else 1
             loss = total * processes / torch.as_tensor(num_items_in_batch).flatten()[0].clamp(min=1)
         return (loss, outputs) if return_outputs else loss
+
+    def _weighted_losses(self, logits: torch.Tensor, labels: torch.Tensor, domains: torch.Tensor) -> torch.Tensor:
+        if self.args.loss == "class_balanced_focal":
+            losses = sigmoid_focal_losses(logits, labels, self.args.gamma)
+        else:
+            losses = functional.cross_entropy(logits, labels, reduction="none")
+        self._weigh_classes()
+        self.class_weights = self.class_weights.to(logits.device)
+        return self.class_weights[domains.clamp(max=len(self.class_weights) - 1), labels] * losses
 
     def prediction_step(
         self,
@@ -227,9 +236,11 @@ class ClassBalancedTrainer(SavingTrainer):
             return {}
         predicted, gold, domains = table.T
         if isinstance(self.classifier, VeracityModel):
-            parts = [score(predicted.tolist(), gold.tolist(), sites=domains.astype(str).tolist())]
-        else:
-            parts = [score(predicted[domains == one].tolist(), gold[domains == one].tolist()) for one in set(domains)]
+            scores = score(predicted.tolist(), gold.tolist(), sites=domains.astype(str).tolist())
+            # A site with a few rows makes the means too noisy to stop early on.
+            pooled = {"pooled_micro_f1": scores["pooled"]["micro_f1"]}
+            return {name: scores[name] for name in ("macro_f1", "micro_f1")} | pooled
+        parts = [score(predicted[domains == one].tolist(), gold[domains == one].tolist()) for one in set(domains)]
         return {name: fmean(part[name] for part in parts) for name in ("macro_f1", "micro_f1")}
 
     def hyperparameter_search(
@@ -268,6 +279,8 @@ class ClassBalancedTrainer(SavingTrainer):
         backbone = getattr(self.classifier, "backbone", None) if self._is_portable else None
         if backbone is not None and self.args.device.type == "cpu":
             self._while_training.enter_context(tuned_for_processor(backbone))
+        if self.args.int8_frozen_layers and self.args.device.type == "cpu":
+            self._while_training.enter_context(int8_frozen_layers(self.classifier if backbone is None else backbone))
         # Under autocast, PEFT would only widen each input for the next product to narrow it again.
         self._while_training.enter_context(disable_input_dtype_casting(model, active=self.args.bf16))
 

@@ -49,6 +49,15 @@ def test_a_users_table_trains_a_model(recipe, tmp_path, capsys):
     assert len((tmp_path / "run/predictions/test-mine.jsonl").read_text().splitlines()) == 40
 
 
+def test_rows_left_out_are_told_once_and_before_training(recipe, tmp_path, capsys):
+    with (tmp_path / "mine.csv").open("a") as file:
+        file.write("99,a claim,a post,news,\n")
+    assert main(["train", recipe]) == 0
+    told = capsys.readouterr().err
+    assert told.count("left out 1 of 41 rows") == told.count("label from 'label'") == 1
+    assert told.index("left out 1 of 41 rows") < told.index("0%|")
+
+
 def test_an_adapter_can_be_trained_further(recipe):
     assert main(["train", recipe, "lora.r=2", "save=adapter"]) == 0
     assert main(["train", recipe, "model={start_from: run}", "output_dir=again"]) == 0
@@ -117,6 +126,12 @@ def test_bad_input_gets_one_line(override, cause, recipe, tmp_path, capsys):
     assert main(["train", recipe, *re.split(r" (?=[\w.]+=)", override)]) == 1
     (line,) = capsys.readouterr().err.splitlines()
     assert line.startswith("stanceosaurus: error:") and cause in line
+
+
+def test_save_steps_alone_sets_when_checkpoints_are_made(recipe, tmp_path, monkeypatch):
+    monkeypatch.setattr("stanceosaurus_hf.training.fitting.shutil.rmtree", lambda *args, **kwargs: None)
+    assert main(["train", recipe, "training.save_steps=2", "training.keep_best=false"]) == 0
+    assert (tmp_path / "run/_checkpoints/checkpoint-2").is_dir()
 
 
 def test_a_rate_without_a_point_is_a_number(recipe):

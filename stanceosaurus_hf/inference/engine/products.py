@@ -38,11 +38,11 @@ def packing_works(dtype: torch.dtype) -> bool:
 
 
 @cache
-def int8_works(dtype: torch.dtype) -> bool:
+def int8_works(dtype: torch.dtype, largest_weight: int = 127) -> bool:
     """Without VNNI, 8-bit products overflow their 16-bit sums, which this trial shows."""
 
     def linear(inputs: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor) -> torch.Tensor:
-        return Int8Product(weight.float(), bias, dtype, torch.ones(weight.shape[1]))(inputs)
+        return Int8Product(weight.float(), bias, dtype, torch.ones(weight.shape[1]), largest_weight)(inputs)
 
     return bool(torch.cpu.get_capabilities().get("avx2")) and _is_linear(linear, dtype)
 
@@ -75,13 +75,18 @@ class Int8Product:
     """
 
     def __init__(
-        self, weight: torch.Tensor, bias: torch.Tensor, dtype: torch.dtype, channel_peaks: torch.Tensor
+        self,
+        weight: torch.Tensor,
+        bias: torch.Tensor,
+        dtype: torch.dtype,
+        channel_peaks: torch.Tensor,
+        largest_weight: int = 127,
     ) -> None:
         peaks = channel_peaks.clamp(min=channel_peaks.median().clamp(min=1e-5))
         excess = (peaks / weight.abs().amax(0).clamp(min=1e-5)).sqrt()
         self.shrink = (1 / excess).to(dtype)
         weight = weight / self.shrink.float()
-        self.scales = weight.abs().amax(1).clamp(min=1e-12) / 127
+        self.scales = weight.abs().amax(1).clamp(min=1e-12) / largest_weight
         rounded = (weight / self.scales[:, None]).round().to(torch.int8)
         self.weight = torch.ops.onednn.qlinear_prepack(rounded, [TYPICAL_ROWS, weight.shape[1]])
         self.zero_points = torch.zeros(len(weight), dtype=torch.long)
@@ -89,10 +94,10 @@ class Int8Product:
 
     def __call__(self, inputs: torch.Tensor) -> torch.Tensor:
         inputs = inputs * self.shrink
-        step = inputs.abs().amax(-1, keepdim=True).clamp_(min=1e-12) / 126
+        step = torch.maximum(inputs.amax(-1, keepdim=True), -inputs.amin(-1, keepdim=True)).clamp_(min=1e-12) / 126
         # Unsigned, since oneDNN has no fast kernel for signed inputs; the half makes the cast round to nearest.
         rounded = inputs.float().div_(step.float()).add_(128.5).to(torch.uint8)
         products = torch.ops.onednn.qlinear_pointwise(
             rounded, 1.0, 128, self.weight, self.scales, self.zero_points, None, 1.0, 0, inputs.dtype, "none", [], ""
         )
-        return torch.addcmul(self.bias, products, step)
+        return torch.addcmul(self.bias, products, step, out=products)

@@ -1,5 +1,6 @@
 """Trains and scores a stance model from a recipe."""
 
+from contextlib import nullcontext
 from dataclasses import fields
 from pathlib import Path
 from statistics import fmean
@@ -16,16 +17,18 @@ from ...modeling.configuration_stance import StanceConfig
 from ...modeling.modeling_stance import StanceModel
 from ...posts.writers import write_rows
 from ...settings import check_keys, check_numbers
-from ..examples import Row, require_text
-from ..fitting import fit, label_counts, save_run
+from ..examples import SOFT_LABEL, Row, require_text
+from ..fitting import fit, label_counts, model_settings, save_run
+from ..processor import first_token_only
 from ..recipe import Recipe
 from ..sources import Source, read_source
 from ..trainer import ClassBalancedTrainer
 from .calibration import calibrate
 from .held_out import HeldOut, Logits
 from .row_temperature import pooled_states, require_enough_claims
+from .teacher import with_teachers_targets
 
-_OPTIONS = ("calibrate", "tune_biases", "row_temperature", "review_accuracy", "encoder_dropout")
+_OPTIONS = ("calibrate", "tune_biases", "row_temperature", "review_accuracy", "encoder_dropout", "distil")
 
 
 def run_stance_recipe(recipe: Recipe) -> dict[str, Any]:
@@ -35,11 +38,17 @@ def run_stance_recipe(recipe: Recipe) -> dict[str, Any]:
             raise ValueError(f"`{step}` is a step of calibration: set `calibrate` too.")
     if recipe.options.get("calibrate") and not recipe.validation:
         raise ValueError("`calibrate` needs `validation` sources: add some, or remove it.")
-    settings = dict(recipe.model)
+    settings = model_settings(recipe)
     model = _load_start(settings, recipe.continues_adapter) if "start_from" in settings else None
     labels = model.config.label_names if model else StanceConfig(labels=settings.get("labels")).label_names
 
     train = [(source, _read(source, recipe, scheme_of(labels), labels)) for source in recipe.train]
+    if recipe.options.get("distil"):
+        train = [(source, with_teachers_targets(rows, labels, source.name)) for source, rows in train]
+        if not any(SOFT_LABEL in row for _, rows in train for row in rows):
+            raise ValueError(
+                "`distil` needs a `train` source with a teacher's probabilities: add results of `classify`."
+            )
     validation = [_held_out(source, recipe, labels) for source in recipe.validation]
     test = [_held_out(source, recipe, labels) for source in recipe.test]
     train_rows = [row for _, rows in train for row in rows]
@@ -64,7 +73,8 @@ def run_stance_recipe(recipe: Recipe) -> dict[str, Any]:
         return {"macro_f1": fmean(scores.values())} | scores
 
     validation_rows = [row for part in validation for row in part.inputs(labels)]
-    trainer = fit(recipe, trained, model.tokenizer, train_rows, validation_rows, validation_scores)
+    with first_token_only(model.backbone) if model.config.pooling == "first" else nullcontext():
+        trainer = fit(recipe, trained, model.tokenizer, train_rows, validation_rows, validation_scores)
     trainer.compute_metrics = None
     if recipe.options.get("row_temperature"):
         states = [pooled_states(model, part.rows) for part in validation]
