@@ -41,6 +41,8 @@ class VeracityConfig(PortableConfig):
         lexical_share: The part of each score that a linear model over the row's words gives. 0, as in the paper,
             for none. A recipe fits that model; gradient steps train the network alone.
         lexical_weights: How many of its weights are kept.
+        mention_contexts: Whether it also weighs the words beside a label's name, and how much of the claim that
+            passage quotes.
         dropout: Dropout on sentence vectors and hidden layers.
         passage_dropout: In training, the chance that one piece of evidence is hidden.
         evidence_dropout: In training, the chance that all of a claim's evidence is hidden.
@@ -75,6 +77,7 @@ class VeracityConfig(PortableConfig):
     label_embedding_size: int = 64
     lexical_share: float = 0.0
     lexical_weights: int = 2_000_000
+    mention_contexts: bool = False
     dropout: float = 0.1
     passage_dropout: float = 0.0
     evidence_dropout: float = 0.0

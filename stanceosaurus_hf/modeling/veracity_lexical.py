@@ -3,8 +3,9 @@
 import math
 import re
 import zlib
+from bisect import bisect
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from itertools import pairwise
 from typing import Any
@@ -28,6 +29,12 @@ _NO_KEY = 2**31 - 1
 # A label named in each field of a passage, on a fact-checker's page or not; anywhere, after or before claim words.
 _MENTION_SHAPE = (len(PASSAGE_FIELDS), 2, 3)
 MENTION_KINDS = math.prod(_MENTION_SHAPE)
+# A snippet has room for only so many of a long claim's word pairs.
+_PAIRS_IN_A_QUOTE = 20
+_QUOTE_GRADES = (0.25, 0.5, 0.8)
+_BARE_MENTION = 0.6
+# Beside a label's name in a less relevant passage, the words are about some other claim.
+_RELEVANCE_FOR_CONTEXT = 0.3
 
 
 def stable_hash(text: str) -> int:
@@ -61,10 +68,18 @@ def lexical_features(row: Mapping[str, Any], site: str, config: VeracityConfig) 
         ids += [stable_hash(f"{prefix}{group}: {term}") for term in counts]
         damped = np.log1p(list(counts.values()))
         values.append(damped / (np.linalg.norm(damped) or 1))
+    labels = tuple((config.sites or {})[site])
+    mentions = _mentions(claim, passages, relevance, labels)
+    if config.mention_contexts:
+        quoted = [_share_quoted(claim, passage) for passage in passages]
+        mentions = np.hstack([mentions, _mentions(claim, passages, [share**2 for share in quoted], labels)])
+        contexts = _mention_contexts(claim, zip(passages, relevance, quoted, strict=True), labels)
+        ids += [stable_hash(f"mention: {term}") for term in contexts]
+        values.append(np.log1p(list(contexts.values())))
     return {
         "lexical_ids": np.array(ids, dtype=np.uint32),
         "lexical_values": np.concatenate(values).astype(np.float32),
-        "mentions": _mentions(claim, passages, relevance, tuple((config.sites or {})[site])),
+        "mentions": mentions,
         "relevance": np.array(relevance, dtype=np.float32),
     }
 
@@ -83,6 +98,13 @@ def _relevance(claim_words: set[str], passage: Mapping[str, str]) -> float:
     return max(_LEAST_RELEVANCE, (len(shared) / max(1, len(claim_words))) ** 2)
 
 
+def _share_quoted(claim: str, passage: Mapping[str, str]) -> float:
+    """Word pairs tell a page that quotes the claim from one that is only on its topic."""
+    pairs = set(pairwise(_words(claim)))
+    shared = pairs & {*pairwise(_words(passage["title"])), *pairwise(_words(passage["snippet"]))}
+    return min(1, len(shared) / max(1, min(len(pairs), _PAIRS_IN_A_QUOTE)))
+
+
 @cache
 def _label_names(labels: tuple[str, ...]) -> tuple[np.ndarray, re.Pattern]:
     """The longest name wins, so "mostly false" does not mention "false"."""
@@ -91,23 +113,48 @@ def _label_names(labels: tuple[str, ...]) -> tuple[np.ndarray, re.Pattern]:
     return np.array(names), re.compile(rf"\b(?:{choices})\b" if choices else "(?!)")
 
 
+def _named_labels(
+    claim: str, passage: Mapping[str, str], labels: tuple[str, ...]
+) -> Iterator[tuple[int, str, list[str], list[str]]]:
+    """Each label's name in the passage and not in the claim: its field's number, the name, the words on each side."""
+    _, pattern = _label_names(labels)
+    in_the_claim = pattern.findall(" ".join(_words(claim)))
+    for field, name in enumerate(PASSAGE_FIELDS):
+        text = " ".join(_words(passage[name]))
+        for match in pattern.finditer(text):
+            if match[0] not in in_the_claim:
+                before, after = text[: match.start()].split(), text[match.end() :].split()
+                yield field, match[0], before[-_NEIGHBOURS:], after[:_NEIGHBOURS]
+
+
+def _mention_contexts(
+    claim: str, passages: Iterable[tuple[dict[str, str], float, float]], labels: tuple[str, ...]
+) -> Counter:
+    """Where each label is named, and beside which words: "barely true" in an address is no vote for "true"."""
+    terms: Counter = Counter()
+    for passage, relevance, quoted in passages:
+        grade, checker = bisect(_QUOTE_GRADES, quoted), is_fact_check(passage["url"])
+        for field, name, before, after in _named_labels(claim, passage, labels):
+            place = f"{name} {field} {checker}"
+            terms.update({f"{place} {grade}": _BARE_MENTION})
+            if grade or relevance > _RELEVANCE_FOR_CONTEXT:
+                beside = f"{place} after {''.join(before[-1:])}", f"{place} before {''.join(after[:1])}"
+                terms.update(dict.fromkeys(beside, max(quoted**2, relevance)))
+    return terms
+
+
 def _mentions(
     claim: str, passages: list[dict[str, str]], relevance: list[float], labels: tuple[str, ...]
 ) -> np.ndarray:
     """How strongly the evidence names each label. Its weights serve all sites, so a small one needs no examples."""
-    names, pattern = _label_names(labels)
-    claim_words, in_the_claim = set(_words(claim)), pattern.findall(" ".join(_words(claim)))
+    names, _ = _label_names(labels)
+    claim_words = set(_words(claim))
     strengths = np.zeros((len(labels), *_MENTION_SHAPE), dtype=np.float32)
     for passage, weight in zip(passages, relevance, strict=True):
-        for field, name in enumerate(PASSAGE_FIELDS):
-            text = " ".join(_words(passage[name]))
-            for match in pattern.finditer(text):
-                if match[0] in in_the_claim:
-                    continue
-                sides = text[: match.start()].split()[-_NEIGHBOURS:], text[match.end() :].split()[:_NEIGHBOURS]
-                nearness = [sum(word in claim_words for word in side) / _NEIGHBOURS for side in sides]
-                place = names == match[0], field, int(is_fact_check(passage["url"]))
-                strengths[place] = np.maximum(strengths[place], weight * np.array([1, *nearness]))
+        for field, name, *sides in _named_labels(claim, passage, labels):
+            nearness = [sum(word in claim_words for word in side) / _NEIGHBOURS for side in sides]
+            place = names == name, field, int(is_fact_check(passage["url"]))
+            strengths[place] = np.maximum(strengths[place], weight * np.array([1, *nearness]))
     return strengths.reshape(len(labels), MENTION_KINDS)
 
 
@@ -125,7 +172,8 @@ class LexicalScorer(nn.Module):
         self.label_hashes = [stable_hash(f"{site}: {label}") for site, label in config.site_labels]
         self.register_buffer("keys", torch.full([config.lexical_weights], _NO_KEY, dtype=torch.int32))
         self.words = nn.Parameter(torch.zeros(config.lexical_weights), requires_grad=False)
-        self.mentions = nn.Parameter(torch.zeros(MENTION_KINDS), requires_grad=False)
+        kinds = MENTION_KINDS * (2 if config.mention_contexts else 1)
+        self.mentions = nn.Parameter(torch.zeros(kinds), requires_grad=False)
 
     @staticmethod
     def keys_of(ids: Tensor, label_hashes: Tensor) -> Tensor:

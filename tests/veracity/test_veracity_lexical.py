@@ -22,9 +22,9 @@ def rated(site, label, number):
     }
 
 
-def fitted(rows, sites=None):
+def fitted(rows, sites=None, **settings):
     torch.manual_seed(0)
-    model, tokenizer = new_model(SETTINGS, scales_of(rows) | (sites or {}), rows)
+    model, tokenizer = new_model(SETTINGS | settings, scales_of(rows) | (sites or {}), rows)
     fit_lexical(model, rows, 1.0)
     return model.eval(), tokenizer
 
@@ -51,6 +51,29 @@ def test_a_site_without_examples_follows_the_label_that_its_evidence_names():
     model, tokenizer = fitted(rows, {"new": ["baloney", "ham", "sound"]})
     asked = [rated("new", label, 99) for label in ("sound", "baloney", "ham")]
     assert [result["label"] for result in verify_batch(model, tokenizer, asked)] == ["sound", "baloney", "ham"]
+
+
+def test_the_word_before_a_labels_name_can_overturn_it():
+    def row(number):
+        label = ["true", "false"][number % 2]
+        # Every row has the same words, so only their order tells.
+        evidence = f"story about topic{number}: " + (
+            "barely news, yet true" if label == "true" else "news, yet barely true"
+        )
+        return rated("a", label, number) | {"evidence": [evidence]}
+
+    asked = [row(98), row(99)]
+    for mention_contexts, distinct in ((False, 1), (True, 2)):
+        model, tokenizer = fitted([row(number) for number in range(40)], mention_contexts=mention_contexts)
+        assert len({result["label"] for result in verify_batch(model, tokenizer, asked)}) == distinct
+    assert [result["label"] for result in verify_batch(model, tokenizer, asked)] == ["true", "false"]
+
+
+def test_a_passage_that_quotes_the_claim_names_its_label_more_strongly():
+    config = VeracityConfig(sites={"a": ["false", "true"]}, sentence_encoder="average", mention_contexts=True)
+    row = {"claim": "hot tea cures colds", "evidence": ["hot tea cures colds: false", "colds cures tea hot: true"]}
+    quoted, shuffled = lexical_features(row, "a", config)["mentions"].sum(1)
+    assert quoted == pytest.approx(2 * shuffled)
 
 
 def test_evidence_that_shares_the_claims_words_weighs_most(veracity_rows):

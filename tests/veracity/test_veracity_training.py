@@ -70,6 +70,13 @@ def test_training_stops_early(train):
     assert train({"encoder": "average"}, training=stuck)["history"][-1]["epoch"] == 2
 
 
+def test_the_best_epoch_can_be_chosen_by_pooled_micro_f1(train):
+    choice = {"metric_for_best_model": "pooled_micro_f1", "keep_best": True, "save_strategy": "epoch"}
+    record = train({"encoder": "average"}, training=choice | {"learning_rate": 0.002}, options={"holdout": 0.4})
+    by_epoch = [entry["eval_pooled_micro_f1"] for entry in record["history"] if "eval_loss" in entry]
+    assert record["scores"]["validation"]["held-out"]["pooled"]["micro_f1"] == pytest.approx(max(by_epoch))
+
+
 def test_adapter_keeps_the_head_and_the_prior_shift(train, tiny_encoder, veracity_rows, tmp_path):
     rows = veracity_rows[7:]
     record = train(
@@ -92,6 +99,7 @@ def test_cached_vectors_are_made_once_and_match_the_encoder(train, tiny_encoder,
     assert_saved_model_repeats_the_run(tmp_path / "run", veracity_rows)
     monkeypatch.setattr(veracity_cache, "embed_texts", lambda *args: pytest.fail("embedded again"))
     train(model | {"head": "multi_task"}, name="second", **shared)
+    train(model, name="fewer-claims", rows=veracity_rows[3:], **shared)
 
 
 def test_a_head_over_a_frozen_encoder_is_stored_without_it(train, tiny_encoder, veracity_rows, tmp_path):

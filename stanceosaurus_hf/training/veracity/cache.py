@@ -1,20 +1,22 @@
-"""A frozen encoder's sentence vectors, computed once and memory-mapped by every run that needs them."""
+"""A frozen encoder's sentence vectors, computed once for every run that needs them."""
 
 import hashlib
-import json
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import torch
-from filelock import FileLock
+from tqdm.auto import tqdm
 from transformers import PreTrainedTokenizerBase
 
+from ...inference import vector_cache
 from ...inference.batching import batch_tokens, in_batches
 from ...inference.hardware import in_fastest_float
 from ...modeling.modeling_veracity import VeracityModel
 from ...modeling.veracity_features import TextEncoder, claim_texts, evidence_texts, pad, tokenize
-from ...posts.writers import replacing
 from .data import Rows
+
+_FILE = "vectors.sqlite"
 
 
 @torch.no_grad()
@@ -27,7 +29,7 @@ def embed_texts(model: VeracityModel, tokenizer: PreTrainedTokenizerBase, texts:
         with in_fastest_float(model.device):
             return model.embed(input_ids.to(model.device), mask.to(model.device)).half().cpu().numpy()
 
-    vectors = in_batches(embed, token_ids, list(map(len, token_ids)), batch_tokens(model.device.type), "Embedding")
+    vectors = in_batches(embed, token_ids, list(map(len, token_ids)), batch_tokens(model.device.type))
     return np.array(vectors, dtype=np.float16).reshape(len(texts), model.sentence_size)
 
 
@@ -35,25 +37,23 @@ def cached_vectors(model: VeracityModel, tokenizer: PreTrainedTokenizerBase, row
     """A look-up of the vectors of all the rows' claims and evidence."""
     config = model.config
     evidence = [text for texts in evidence_texts(rows, config) for text in texts]
+    # Vectors are filed under the weights themselves, so that stale ones are never read.
+    digest = hashlib.sha256()
+    for weights in model.backbone.state_dict().values():
+        digest.update(weights.cpu().numpy().tobytes())
     vectors: dict[int, dict[str, np.ndarray]] = {config.max_claim_tokens: {}, config.max_passage_tokens: {}}
     for texts, limit in ((claim_texts(rows), config.max_claim_tokens), (evidence, config.max_passage_tokens)):
-        if distinct := sorted(set(texts)):
-            stored = _load_or_embed(model, tokenizer, distinct, limit, folder)
-            vectors[limit].update(zip(distinct, stored, strict=True))
+        with tqdm(total=len(set(texts)), desc="Embedding", unit=" texts", delay=2) as bar:
+            embed = partial(_embed_and_count, model, tokenizer, limit, bar)
+            stored = vector_cache.cached_vectors(folder / _FILE, f"{digest.hexdigest()} {limit}", texts, embed)
+            bar.update(bar.total - bar.n)
+        vectors[limit].update(zip(texts, stored, strict=True))
     return lambda texts, limit: [vectors[limit][text] for text in texts]
 
 
-def _load_or_embed(
-    model: VeracityModel, tokenizer: PreTrainedTokenizerBase, texts: list[str], limit: int, folder: Path
+def _embed_and_count(
+    model: VeracityModel, tokenizer: PreTrainedTokenizerBase, limit: int, bar: tqdm, texts: list[str]
 ) -> np.ndarray:
-    # Named after everything the vectors depend on, so that a stale file is never read.
-    digest = hashlib.sha256(json.dumps([limit, texts]).encode())
-    for weights in model.backbone.state_dict().values():
-        digest.update(weights.cpu().numpy().tobytes())
-    path = folder / f"{digest.hexdigest()[:24]}.npy"
-    folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(path.with_suffix(".lock")):
-        if not path.exists():
-            with replacing(path) as draft:
-                np.save(draft, embed_texts(model, tokenizer, texts, limit))
-    return np.asarray(np.load(path, mmap_mode="r"))
+    vectors = embed_texts(model, tokenizer, texts, limit)
+    bar.update(len(texts))
+    return vectors.astype(np.float32)

@@ -10,7 +10,7 @@ from scipy.special import log_softmax
 from tqdm.auto import tqdm
 
 from ...modeling.modeling_veracity import VeracityModel
-from ...modeling.veracity_lexical import MENTION_KINDS, lexical_features
+from ...modeling.veracity_lexical import lexical_features
 from ...modeling.veracity_text import passages_of
 from .data import Rows, without_evidence
 
@@ -41,7 +41,8 @@ def fit_lexical(model: VeracityModel, rows: Rows, penalty: float) -> None:
         for site in tqdm(model.config.domains, desc="Reading words", unit=" sites", delay=2)
         if (own := [row for row in rows if row["site"] == site])
     ]
-    ends = np.cumsum([MENTION_KINDS, *(site.keys.numel() for site in sites)])
+    kinds = len(model.lexical.mentions)
+    ends = np.cumsum([kinds, *(site.keys.numel() for site in sites)])
 
     def loss_and_gradient(weights: np.ndarray) -> tuple[float, np.ndarray]:
         loss, gradient = penalty / 2 * weights @ weights, penalty * weights
@@ -66,8 +67,8 @@ def fit_lexical(model: VeracityModel, rows: Rows, penalty: float) -> None:
             options={"maxiter": _MOST_STEPS, "maxcor": 6},
         )
     weights = torch.from_numpy(solution.x).float()
-    model.lexical.mentions += _MENTION_UNIT * weights[:MENTION_KINDS]
-    model.lexical.add(torch.cat([site.keys.flatten() for site in sites]), weights[MENTION_KINDS:])
+    model.lexical.mentions += _MENTION_UNIT * weights[:kinds]
+    model.lexical.add(torch.cat([site.keys.flatten() for site in sites]), weights[kinds:])
 
 
 def _read_site(model: VeracityModel, site: str, rows: Rows) -> _Site:

@@ -9,7 +9,7 @@ from transformers import PreTrainedTokenizerBase
 
 from ...modeling.modeling_veracity import VeracityModel
 from ...posts.writers import write_rows
-from ..fitting import fit, label_counts, save_run
+from ..fitting import fit, label_counts, model_settings, save_run
 from ..recipe import Recipe
 from .cache import cached_vectors
 from .data import VIEWS, Rows, hold_out, read_claims, small_site_repeats, without_fact_checks
@@ -85,7 +85,7 @@ def _starting_model(
     recipe: Recipe, options: VeracityOptions, sites: dict[str, list[str]], train: Rows
 ) -> tuple[VeracityModel, PreTrainedTokenizerBase]:
     is_new = "start_from" not in recipe.model
-    model, tokenizer = (new_model if is_new else continued_model)(recipe.model, sites, train)
+    model, tokenizer = (new_model if is_new else continued_model)(model_settings(recipe), sites, train)
     if model.config.sentence_encoder != "transformer" and (recipe.lora is not None or options.embedding_cache):
         raise ValueError("`lora` and options.embedding_cache need a Hugging Face encoder: remove them, or name one.")
     if is_new:
