@@ -20,11 +20,13 @@ training:
   loss: cross_entropy
   optim: rmsprop
   learning_rate: 1.0e-3
-  num_train_epochs: 2
+  lr_scheduler_type: constant
+  num_train_epochs: 30
   bf16: true
   per_device_train_batch_size: 32
   per_device_eval_batch_size: 32
   early_stopping_patience: 3
+  metric_for_best_model: pooled_micro_f1
   seed: 1
 train:
   - {path: multifc}
