@@ -34,7 +34,8 @@ CODES = {
     "DO": ("discussing", "other"),
 }
 OPPOSITE = {"supporting": "refuting", "refuting": "supporting"}
-COLUMNS = ["id", "claim_id", "claim", "text", "parent_text", "link_titles", "label", "leaning", "language"]
+CONTEXT = {"parent_text": "", "quoted_text": "", "link_titles": []}
+COLUMNS = ["id", "claim_id", "claim", "text", *CONTEXT, "label", "leaning", "language"]
 HOLD_OUT_EVERY = 10
 # Claims more alike than this may be one story, so a post about one is not surely irrelevant to the other.
 SAME_STORY = 0.3
@@ -48,6 +49,9 @@ CLAIMS_A_REACTION = 3
 REAL_POST_CORPORA = ("checkthat21", "checkthat22", "x-claim", "ruarg")
 # Posts more alike than this are taken for copies of one another.
 SAME_POST = 0.5
+LINK = re.compile(r"(https?://|pic\.twitter\.com/)\S+")
+# A joined post must fit in one input, or the part that gives its label could be cut off.
+JOINED_CHARACTERS = 320
 
 
 def read_lines(pattern: str) -> list[Row]:
@@ -56,7 +60,7 @@ def read_lines(pattern: str) -> list[Row]:
 
 def coded(row: Row, code: str) -> Row:
     label, leaning = CODES[code]
-    return {"parent_text": "", "link_titles": [], "language": "en"} | row | {"label": label, "leaning": leaning}
+    return CONTEXT | {"language": "en"} | row | {"label": label, "leaning": leaning}
 
 
 def written_posts() -> list[Row]:
@@ -165,13 +169,18 @@ def news_threads(chance: random.Random) -> list[Row]:
     return rows
 
 
-def reactions(written: list[Row], chance: random.Random) -> list[Row]:
-    """Puts each bare reaction under posts of every side on one claim, so that only the parent can give its label."""
-    parents: dict[tuple[str, str], dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
+def opening_posts(written: list[Row]) -> dict[tuple[str, str], dict[str, list[Row]]]:
+    """The posts that answer no other, by language and claim and then by code."""
+    posts: dict[tuple[str, str], dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
     for post in written:
         if not post["parent_text"]:
-            parents[post["language"], post["claim_id"]][post["code"]].append(post)
-    rows = []
+            posts[post["language"], post["claim_id"]][post["code"]].append(post)
+    return posts
+
+
+def reactions(written: list[Row], chance: random.Random) -> list[Row]:
+    """Puts each bare reaction under posts of every side on one claim, so that only the parent can give its label."""
+    parents, rows = opening_posts(written), []
     for number, reaction in enumerate(read_lines("reactions_*.jsonl")):
         claims = [sides for (language, _), sides in parents.items() if language == reaction["language"]]
         for sides in chance.sample([sides for sides in claims if {"S", "R"} <= sides.keys()], CLAIMS_A_REACTION):
@@ -180,6 +189,40 @@ def reactions(written: list[Row], chance: random.Random) -> list[Row]:
                     parent = chance.choice(sides[side])
                     reply = {"id": f"{parent['id']}-r{number}", "text": reaction["text"], "link_titles": []}
                     rows.append(coded(parent | reply | {"parent_text": parent["text"]}, code))
+    return rows
+
+
+def quoting_posts(written: list[Row], replies: list[Row], chance: random.Random) -> list[Row]:
+    """Reactions, and answers from the other side, that quote a post: as a quote post, or in their own text."""
+    answers = [reply for reply in replies if "@" not in reply["text"] and chance.random() < 0.2]
+    for sides in opening_posts(written).values():
+        if {"S", "R"} <= sides.keys():
+            own, quoted = ("R", "S") if chance.random() < 0.7 else ("S", "R")
+            answers.append(chance.choice(sides[own]) | {"parent_text": chance.choice(sides[quoted])["text"]})
+    rows = []
+    for answer in answers:
+        quoted = answer["parent_text"]
+        text = chance.choice(['"{}" {}', "“{}” {}", "«{}» — {}"]).format(quoted, answer["text"])
+        is_inline = len(text) <= JOINED_CHARACTERS and chance.random() < 0.6
+        rows.append(answer | {"parent_text": ""} | ({"text": text} if is_inline else {"quoted_text": quoted}))
+    return rows
+
+
+def buried_posts(written: list[Row], chance: random.Random) -> list[Row]:
+    """A post among others that take no side, as a long post's stance lies among its other sentences."""
+    rows = []
+    for sides in opening_posts(written).values():
+        for code in ("S", "R", chance.choice(["Q", "DO"])):
+            if code not in sides:
+                continue
+            post = chance.choice(sides[code])
+            texts = [post["text"]]
+            fillers = [other["text"] for other in sides.get("DO", []) + sides.get("I", []) if other is not post]
+            for filler in chance.sample(fillers, len(fillers)):
+                if len(" ".join([*texts, filler])) <= JOINED_CHARACTERS:
+                    texts.append(filler)
+            if len(texts) > 1:
+                rows.append(post | {"text": " ".join(chance.sample(texts, len(texts)))})
     return rows
 
 
@@ -221,7 +264,7 @@ def real_posts(claims: list[Row], texts: dict[str, str]) -> dict[str, list[Row]]
 
 def without_copies(rows: list[Row], held_out: list[Row]) -> list[Row]:
     """Stories were split before they were labelled, and one post, or a near copy of it, can serve several."""
-    texts = [re.sub(r"(https?://|pic\.twitter\.com/)\S+", "", row["text"]) for row in rows + held_out]
+    texts = [LINK.sub("", row["text"]) for row in rows + held_out]
     vectors = TfidfVectorizer(analyzer="char_wb", ngram_range=(4, 5), sublinear_tf=True).fit_transform(texts)
     nearest = (vectors[: len(rows)] @ vectors[len(rows) :].T).max(axis=1).toarray().ravel()
     held_ids = {row["post_id"] for row in held_out}
@@ -254,6 +297,8 @@ def build(data_dir: Path) -> dict[str, list[Row]]:
         "reactions": reactions(written, chance),
         "unrelated": unrelated_pairs(written, chance),
     }
+    tables["quoting"] = quoting_posts(written, tables["reactions"], chance)
+    tables["buried"] = buried_posts(written, chance)
     if missing := [corpus for corpus in REAL_POST_CORPORA if not (data_dir / corpus).is_dir()]:
         print(f"Leaving out the real-posts tables, since {data_dir} has no {', '.join(missing)}.", file=sys.stderr)
         return tables

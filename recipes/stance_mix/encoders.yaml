@@ -41,3 +41,4 @@ grid:
         model.post_first: true
         model.encoder: MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli
         lora.target_modules: 'backbone\.encoder\.layer\.(1[6-9]|2[0-3])\..*(_proj|dense)'
+        training.int8_frozen_layers: true

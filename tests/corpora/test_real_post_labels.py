@@ -56,3 +56,22 @@ def test_the_builders_resolve_every_id(mix, claims, corpora, tmp_path):
         build_corpus(name, corpora / "real-posts.tar.xz", tmp_path / name)
     tables = mix["real_posts"](claims, mix["real_post_texts"](tmp_path))
     assert [len(rows) for rows in tables.values()] == [4794, 1358, 2006]
+
+
+def test_a_teachers_pairs_avoid_held_out_posts_and_stories_and_labelled_pairs():
+    real_pairs = runpy.run_path(str(shipped("recipes") / "stance_mix" / "real_pairs.py"))["real_pairs"]
+    texts = {
+        "new": "Apparently garlic soup cures winter colds, says my aunt",
+        "labelled": "Purple parrots were elected mayor twice, really",
+        "held": "Heard that garlic soup cures colds and also hiccups",
+        "story": "Is the harbour bridge closed to lorries on Monday?",
+        "unmatched": "Good morning everyone",
+    }
+    garlic, parrots, bridge = "Garlic soup cures colds", "Purple parrots were elected", "The harbour bridge is closed"
+    pairs = real_pairs(
+        [{"post_id": name, "text": text} for name, text in texts.items()],
+        [garlic, bridge, "Tea is bad"],
+        [{"post_id": "labelled", "claim": parrots}, {"post_id": "other", "claim": "Cats can vote"}],
+        [{"post_id": "held", "text": texts["held"], "claim": f"{bridge} today"}],
+    )
+    assert [(pair["post_id"], pair["claim"]) for pair in pairs] == [("new", garlic)]
