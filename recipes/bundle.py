@@ -1,4 +1,4 @@
-"""Makes a finished run one of the bundled models.
+"""Makes a finished run the next edition of a bundled model.
 
 python recipes/bundle.py RUN_DIR NAME && python -m stanceosaurus_hf.hub.bundled_cards
 """
@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from stanceosaurus_hf.hub.training_facts import RUN_FILE
-from stanceosaurus_hf.loading import BUNDLED
+from stanceosaurus_hf.loading import BUNDLED, bundled_card, bundled_models, editions, locate_model
+from stanceosaurus_hf.modeling.card_edits import CARD_FILE
 
 # The code and the card come from the package, and predictions hold corpus text.
 KEPT = ("*config.json", "*.safetensors", "tokenizer.json")
@@ -28,16 +29,23 @@ def portable_record(run_dir: Path) -> dict[str, Any]:
     return record
 
 
+def new_folder(name: str) -> Path:
+    """The edition that it follows stays, with its card."""
+    if name not in bundled_models():
+        return BUNDLED / name
+    shutil.copyfile(bundled_card(name), Path(locate_model(name), CARD_FILE))
+    return BUNDLED / f"{name}@{len(editions(name)) + 1}"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("run_dir", type=Path)
-    parser.add_argument("name", choices=["stance", "stance-multilingual", "veracity"])
+    parser.add_argument("name")
     args = parser.parse_args()
     record = portable_record(args.run_dir)
 
-    folder = BUNDLED / args.name
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(parents=True)
+    folder = new_folder(args.name)
+    folder.mkdir()
     for path in (path for pattern in KEPT for path in args.run_dir.glob(pattern)):
         shutil.copyfile(path, folder / path.name)
     (folder / RUN_FILE).write_text(json.dumps(record, ensure_ascii=False) + "\n", encoding="utf-8")

@@ -13,10 +13,33 @@ from .modeling.portable import PortableConfig, PortableModel, read_card
 from .resources import PACKAGE, shipped
 
 BUNDLED = PACKAGE / "pretrained"
+# By bundled model, the one that takes the rows it cannot read.
+MULTILINGUAL_TWIN: dict[str | os.PathLike, str] = {
+    "stance": "stance-multilingual",
+    "stance@1": "stance-multilingual@1",
+    "stance@2": "stance-multilingual@2",
+    "stance-fast": "stance-multilingual",
+    "stance-fast@1": "stance-multilingual@2",
+    "stance-large": "stance-multilingual",
+    "stance-large@1": "stance-multilingual@2",
+}
 
 
 def bundled_models() -> list[str]:
-    return sorted(config.parent.name for config in BUNDLED.glob("*/config.json"))
+    return sorted(config.parent.name for config in BUNDLED.glob("*/config.json") if "@" not in config.parent.name)
+
+
+def editions(name: str) -> dict[str, Path]:
+    """A bundled model's weights, oldest first, under names such as "stance@1".
+
+    New weights get a new folder, since users' adapters name the folder that they were trained over.
+    """
+    later = sorted(BUNDLED.glob(f"{name}@*"), key=lambda folder: int(folder.name.partition("@")[2]))
+    return {f"{name}@1": BUNDLED / name} | {folder.name: folder for folder in later}
+
+
+def newest_edition(name: str) -> str:
+    return list(editions(name))[-1]
 
 
 def bundled_card(name: str) -> Path:
@@ -25,14 +48,21 @@ def bundled_card(name: str) -> Path:
 
 def locate_model(name: str | os.PathLike) -> str:
     """A bundled name wins over a folder of that name; write `./stance` for the folder."""
-    return str(BUNDLED / name) if name in bundled_models() else str(name)
+    model, has_edition, _ = str(name).partition("@")
+    if not isinstance(name, str) or model not in bundled_models():
+        return str(name)
+    folders = editions(model)
+    if has_edition and name not in folders and not Path(name).exists():
+        raise ValueError(f"There is no {name}: this release has {', '.join(folders)}.")
+    return str(folders.get(name if has_edition else newest_edition(model), name))
 
 
 def stored_card(name: str | os.PathLike) -> str | None:
     """The card beside the weights or, failing that, a bundled model's."""
-    card = Path(locate_model(name), CARD_FILE)
-    if not card.is_file() and name in bundled_models():
-        card = bundled_card(str(name))
+    folder = Path(locate_model(name))
+    card = folder / CARD_FILE
+    if not card.is_file() and folder.parent == BUNDLED:
+        card = bundled_card(folder.name.partition("@")[0])
     return read_card(card) if card.is_file() else None
 
 

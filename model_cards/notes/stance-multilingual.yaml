@@ -6,15 +6,30 @@ lead: >-
 license: other  # The Hub's identifier. Some of the training data states no licence, so no standard one fits.
 languages: [en, hi, ar, es, ru]  # Those that it was trained on.
 limits:
-  - Much of its training data is model-written or model-labelled, and no person has checked it. Scores on such data say
-    little about real posts.
+  - Much of its training data is model-written or model-labelled, and no person has checked it. Scores on such data are
+    no stand-in for scores on people's labels.
   - It often misses denials among real replies, which tend to be indirect.
-  - It gives many off-topic posts a stance.
   - Its confidence is calibrated on its dev sets, and may be off on other kinds of text.
-  - Its Hindi, Spanish and Russian training posts are all model-written, and its only real Arabic is news headlines.
-  - Hindi, Spanish, Arabic, leanings and the irrelevant label have not been tested on real posts.
+  - Its real training posts outside English are on few topics, above all COVID-19, and none has a parent post.
+  - Hindi, Spanish, Arabic posts and the irrelevant label have been tested only on model-labelled posts, and leanings
+    not at all.
 # By name, each source of the recipe that is not a catalogue corpus. The terms of `made_from` are added.
 sources:
+  real-posts-train:
+    title: Real posts under model-written claims, model-labelled
+    made_from: [checkthat21, checkthat22, x-claim, ruarg]
+  real-posts-ar:
+    title: Real Arabic posts on held-out stories, model-labelled
+    made_from: [checkthat21, checkthat22]
+  real-posts-es:
+    title: Real Spanish posts on held-out stories, model-labelled
+    made_from: [checkthat22]
+  real-posts-hi:
+    title: Real Hindi posts on held-out stories, model-labelled
+    made_from: [x-claim]
+  real-posts-ru:
+    title: Real Russian comments on held-out stories, model-labelled
+    made_from: [ruarg]
   rumoureval-refined:
     title: RumourEval-2019 train, its comments model-labelled for leaning and relevance
     made_from: [rumoureval2019]
@@ -30,9 +45,6 @@ sources:
   multifc:
     title: MultiFC train snippets, model-labelled, and headlines labelled by rule
     made_from: [multifc]
-  multifc-held-out:
-    title: MultiFC snippets on held-out claims, model-labelled
-    made_from: [multifc]
   mined:
     title: RumourEval and model-written posts paired with unrelated claims, as irrelevant
     made_from: [rumoureval2019, multifc]
@@ -41,4 +53,13 @@ sources:
     terms: MIT, as part of this project.
   reactions:
     title: Model-written bare reactions under model-written posts, labelled by rule
+    terms: MIT, as part of this project.
+  unrelated:
+    title: Model-written posts paired with random claims, as irrelevant
+    terms: MIT, as part of this project.
+  quoting:
+    title: Model-written posts that quote another, labelled by rule
+    terms: MIT, as part of this project.
+  buried:
+    title: Model-written posts joined with others that take no side
     terms: MIT, as part of this project.

@@ -5,14 +5,20 @@ lead: >-
   Its scores on test sets are in the project's `docs/stance-models.md`.
 license: other  # The Hub's identifier. Some of the training data states no licence, so no standard one fits.
 limits:
-  - Much of its training data is model-written or model-labelled, and no person has checked it. Scores on such data say
-    little about real posts.
+  - Much of its training data is model-written or model-labelled, and no person has checked it. Scores on such data are
+    no stand-in for scores on people's labels.
   - It often misses denials among real replies, which tend to be indirect.
   - Its confidence is calibrated on its dev sets, and may be off on other kinds of text.
   - It does not always work out which side a bare "that's not true" takes from the post that it answers.
-  - Leanings and the irrelevant label have not been tested on real posts.
+  - The irrelevant label has been tested only on model-labelled posts, and leanings not at all.
 # By name, each source of the recipe that is not a catalogue corpus. The terms of `made_from` are added.
 sources:
+  real-posts-train:
+    title: Real posts under model-written claims, model-labelled
+    made_from: [checkthat21, checkthat22, x-claim]
+  real-posts:
+    title: Real posts on held-out stories, model-labelled
+    made_from: [checkthat21, checkthat22, x-claim]
   rumoureval-refined:
     title: RumourEval-2019 train, its comments model-labelled for leaning and relevance
     made_from: [rumoureval2019]
@@ -28,9 +34,6 @@ sources:
   multifc:
     title: MultiFC train snippets, model-labelled, and headlines labelled by rule
     made_from: [multifc]
-  multifc-held-out:
-    title: MultiFC snippets on held-out claims, model-labelled
-    made_from: [multifc]
   mined:
     title: RumourEval and model-written posts paired with unrelated claims, as irrelevant
     made_from: [rumoureval2019, multifc]
@@ -42,4 +45,10 @@ sources:
     terms: MIT, as part of this project.
   unrelated:
     title: Model-written posts paired with random claims, as irrelevant
+    terms: MIT, as part of this project.
+  quoting:
+    title: Model-written posts that quote another, labelled by rule
+    terms: MIT, as part of this project.
+  buried:
+    title: Model-written posts joined with others that take no side
     terms: MIT, as part of this project.

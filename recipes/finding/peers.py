@@ -23,8 +23,8 @@ NLI_PEER = {
     "backbone_revision": "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
 }
 PEERS = {
-    "finding": ("stance", [NLI_PEER, ENCODERS["finding"]]),
-    "finding-multilingual": ("stance-multilingual", [ENCODERS["finding-multilingual"]]),
+    "finding": ("stance@1", [NLI_PEER, ENCODERS["finding"]]),
+    "finding-multilingual": ("stance-multilingual@1", [ENCODERS["finding-multilingual"]]),
 }
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 
 from ..labels import LEANINGS, fold_probabilities, scheme_labels, scheme_of
-from ..loading import load_config, load_model
+from ..loading import MULTILINGUAL_TWIN, load_config, load_model
 from ..modeling.configuration_stance import StanceConfig
 from ..modeling.rows import STANCE_TEXTS, as_rows, stance_row
 from ..modeling.windows import Reading, read_rows
@@ -21,8 +21,6 @@ from .hardware import choose_device, choose_precision
 from .language import foreign_language
 
 Row = Mapping[str, Any]
-# By bundled model, the one that takes the rows it cannot read.
-_MULTILINGUAL_TWIN: dict[str | os.PathLike, str] = {"stance": "stance-multilingual"}
 _MOST_UNKNOWN_TOKENS = 0.2
 _UNKNOWN_CHARACTERS = "the model does not know many of these characters"
 
@@ -82,7 +80,7 @@ class StanceScorer:
 
     def _route(self, rows: Sequence[Row], progress: bool, states: bool) -> list[dict[str, Any]]:
         languages = [self._foreign_language(row) for row in rows]
-        routed = self._source in _MULTILINGUAL_TWIN
+        routed = self._source in MULTILINGUAL_TWIN
         own = [row for row, language in zip(rows, languages, strict=True) if not (routed and language)]
         others = [row for row, language in zip(rows, languages, strict=True) if routed and language]
         own_results = iter(self._score(own, progress, states) if own else ())
@@ -102,7 +100,7 @@ class StanceScorer:
 
     @cached_property
     def _twin(self) -> "StanceScorer":
-        return StanceScorer(_MULTILINGUAL_TWIN[self._source], self._precision, str(self._device), self._scheme)
+        return StanceScorer(MULTILINGUAL_TWIN[self._source], self._precision, str(self._device), self._scheme)
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:

@@ -80,7 +80,7 @@ def test_what_the_model_cannot_read_is_routed_or_warned_about(tiny_encoder, tiny
     rows = [{"claim": "The bridge is closed", "text": text} for text in ("यह ख़बर झूठी है", "That is not true at all")]
     warned = StanceScorer(english).predict(rows)
     assert [(bool(result["warning"]), result["needs_review"]) for result in warned] == [(True, True), (False, False)]
-    monkeypatch.setitem(scorer_module._MULTILINGUAL_TWIN, str(english), str(tiny_stance_model))
+    monkeypatch.setitem(scorer_module.MULTILINGUAL_TWIN, str(english), str(tiny_stance_model))
     routed = StanceScorer(str(english)).predict(rows, states=True)
     assert [result["states"].shape for result in routed] == [(2, 32)] * 2
     assert [(result["model"], result["warning"]) for result in routed] == [

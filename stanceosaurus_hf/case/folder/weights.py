@@ -18,7 +18,9 @@ def fingerprint(settings: ScorerSettings) -> str:
 
     A Hub model must have been loaded, which puts its newest weights in the cache.
     """
-    models = [settings.model, *["stance-multilingual"] * (settings.model == "stance")]  # which takes other languages
+    from ...loading import MULTILINGUAL_TWIN
+
+    models = filter(None, [settings.model, MULTILINGUAL_TWIN.get(settings.model)])
     hashes = [_hashed(file) for model in models for file in weight_files(_on_disk(model))]
     return digest(hashes or settings.model, settings.scheme).hex()
 

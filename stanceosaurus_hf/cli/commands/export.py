@@ -10,7 +10,7 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
         help="write a model as a repo that works without this package",
         description="Write merged safetensors, the tokenizer, the code and a card, for plain transformers to open.",
     )
-    parser.add_argument("model", metavar="MODEL", help="stance, stance-multilingual, veracity, a folder or a Hub id")
+    parser.add_argument("model", metavar="MODEL", help="a bundled model such as stance, a folder or a Hub id")
     parser.add_argument("output", metavar="DIR", type=Path, help="a new or empty folder")
     parser.add_argument("--overwrite", action="store_true", help="replace an earlier export in DIR")
     parser.set_defaults(run=run)

@@ -11,9 +11,18 @@ from stanceosaurus_hf.case.folder.updating import MODEL_CHANGED
 from stanceosaurus_hf.case.review.standing import Standing
 
 
-@pytest.fixture(params=["stance", "stance-multilingual", "someone/stance"])
+@pytest.fixture(
+    params=[
+        ("stance", "stance"),
+        ("stance", "stance-multilingual"),
+        ("stance-fast", "stance-multilingual"),
+        ("someone/stance", "someone/stance"),
+    ],
+    ids=" ".join,
+)
 def retrain(request, case, posts, scorer, tmp_path, monkeypatch):
     """Makes a case with 30 reviews, and gives the call that changes the weights and with them the states."""
+    used, changed = request.param
     cached = tmp_path / "hub" / "models--someone--stance"
     monkeypatch.setattr("stanceosaurus_hf.loading.BUNDLED", tmp_path / "bundled")
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(cached.parent))
@@ -27,12 +36,12 @@ def retrain(request, case, posts, scorer, tmp_path, monkeypatch):
             path.write_text(content)
 
     def retrain(plain=scorer.predict):
-        publish(request.param, "second")
+        publish(changed, "second")
         scorer.predict = lambda rows, states=False: [row | {"states": np.full(64, 7.0)} for row in plain(rows, states)]
 
-    for name in ("stance", "stance-multilingual", "someone/stance"):
+    for name in ("stance", "stance-fast", "stance-multilingual", "someone/stance"):
         publish(name, "first")
-    case.add(posts(range(40)), claim="c", model=request.param.removesuffix("-multilingual"))
+    case.add(posts(range(40)), claim="c", model=used)
     case.review(posts(range(30), corrected_stance="refuting"))
     return retrain
 

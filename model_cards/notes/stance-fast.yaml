@@ -1,0 +1,10 @@
+# What run.json cannot know. After an edit: python -m stanceosaurus_hf.hub.bundled_cards
+like: stance
+title: Stance detection, English, small
+lead: >-
+  A LoRA adapter and a head over a small English NLI encoder, with five labels and leanings, distilled from
+  `stance-large`. Its scores on test sets are in the project's `docs/stance-models.md`.
+sources:
+  real-pairs-taught:
+    title: Real posts paired with claims by keyword, labelled by `stance-large`
+    made_from: [checkthat21, checkthat22, x-claim]

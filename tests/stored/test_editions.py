@@ -1,0 +1,107 @@
+"""What was trained over a bundled model keeps its weights when a release brings new ones."""
+
+import hashlib
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+import torch
+from peft import LoraConfig, get_peft_model
+
+from stanceosaurus_hf import StanceModel, load_model, loading
+from stanceosaurus_hf.adapters import add_adapter, save_adapter
+from stanceosaurus_hf.training import fitting
+from stanceosaurus_hf.training.recipe import Recipe, load_recipe
+from stanceosaurus_hf.training.run import run_recipe
+
+RELEASED = {
+    "stance@1": "2aa0e85c378d7c1b",
+    "stance@2": "a4d03429944abf3e",
+    "stance-fast@1": "733a2fd3c9219c1a",
+    "stance-large@1": "abf1fb854f1d991d",
+    "stance-multilingual@1": "dcb8b88464294f2a",
+    "stance-multilingual@2": "5f42ce4d39327926",
+    "veracity@1": "cb52e2d85253ae8a",
+}
+
+
+def lora():
+    return LoraConfig(r=2, target_modules=["query", "value"], init_lora_weights=False)
+
+
+def logits_of(model):
+    return model.eval()(**model.tokenizer("tea cures colds", "no that is fake", return_tensors="pt")).logits
+
+
+@pytest.fixture
+def release(tiny_encoder, tmp_path, monkeypatch):
+    """Bundles a tiny `stance`, and gives the call that adds an edition."""
+    monkeypatch.setattr(loading, "BUNDLED", tmp_path / "bundled")
+
+    def release(folder):
+        model = StanceModel.from_encoder(tiny_encoder())
+        torch.nn.init.normal_(model.classifier.weight)
+        save_adapter(add_adapter(model, lora()), loading.BUNDLED / folder)
+
+    torch.manual_seed(0)
+    release("stance")
+    return release
+
+
+@pytest.mark.parametrize("name", RELEASED)
+def test_an_editions_weights_never_change(name):
+    weights = Path(loading.locate_model(name), "adapter_model.safetensors").read_bytes()
+    assert hashlib.sha256(weights).hexdigest().startswith(RELEASED[name])
+
+
+def test_the_plain_name_is_the_newest_edition(release):
+    first = logits_of(load_model("stance")[0])
+    release("stance@10")
+    release("stance@2")
+    assert loading.bundled_models() == ["stance"]
+    assert torch.equal(logits_of(load_model("stance@1")[0]), first)
+    assert torch.equal(logits_of(load_model("stance")[0]), logits_of(load_model("stance@10")[0]))
+    assert not torch.equal(logits_of(load_model("stance")[0]), first)
+
+
+def test_an_unknown_edition_names_those_there_are(release):
+    with pytest.raises(ValueError, match="no stance@7: this release has stance@1"):
+        load_model("stance@7")
+
+
+def test_an_adapter_over_a_bundled_model_outlives_an_upgrade(release, tmp_path):
+    mine = get_peft_model(load_model("stance")[0], lora())
+    mine.save_pretrained(tmp_path / "mine")
+    release("stance@2")
+    torch.testing.assert_close(logits_of(load_model(tmp_path / "mine")[0]), logits_of(mine))
+
+
+@pytest.mark.parametrize("names_its_edition", [True, False])
+def test_a_killed_run_resumes_over_the_weights_it_began_with(
+    names_its_edition, release, stance_rows, tmp_path, monkeypatch
+):
+    (tmp_path / "posts.jsonl").write_text("\n".join(map(json.dumps, stance_rows)))
+    training = {"max_steps": 2, "learning_rate": 0.01, "save_strategy": "steps", "save_steps": 1}
+    settings = {"model": {"start_from": "stance"}, "lora": {"r": 2}, "train": str(tmp_path / "posts.jsonl")}
+
+    def run(name):
+        run_recipe(Recipe.from_dict(settings | {"output_dir": tmp_path / name, "training": training}))
+        return logits_of(load_model(tmp_path / name)[0])
+
+    with monkeypatch.context() as patch:
+        patch.setattr(fitting.shutil, "rmtree", lambda *args, **kwargs: None)
+        expected = run("whole")
+    checkpoints = shutil.copytree(tmp_path / "whole/_checkpoints", tmp_path / "killed/_checkpoints")
+    shutil.rmtree(checkpoints / "checkpoint-2")
+    if not names_its_edition:
+        started = json.loads((checkpoints / "recipe.json").read_text())
+        del started["edition"]
+        (checkpoints / "recipe.json").write_text(json.dumps(started))
+    release("stance@2")
+    torch.testing.assert_close(run("killed"), expected)
+
+
+@pytest.mark.parametrize("name", ["stance-second-pass", "stance-third-pass.yaml", "stance-multilingual-second-pass"])
+def test_retired_recipes_open_by_name(name):
+    assert load_recipe(name).output_dir == f"runs/{name.removesuffix('.yaml')}"
