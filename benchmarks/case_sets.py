@@ -33,21 +33,23 @@ class LabelledSet:
 
 
 def ruarg(half: int, most: int) -> LabelledSet:
-    """Only the comments on each claim's topic, as a search for it would give."""
+    """Only the comments on each claim's topic, as a search for it would give. Later editions trained on RuArg."""
 
     def takes(row: dict) -> bool:
         return row["label"] != "irrelevant" and int(row["post_id"]) % 2 == half
 
-    return LabelledSet("ruarg/default/train.parquet", "3-way-explicit", "stance-multilingual", takes, most)
+    return LabelledSet("ruarg/default/train.parquet", "3-way-explicit", "stance-multilingual@1", takes, most)
 
 
 def real_posts(split: str) -> LabelledSet:
-    return LabelledSet(f"stance-mix/real-posts-{split}.parquet", "5-way", "stance", lambda row: row["language"] == "en")
+    """Later editions were calibrated on the validation split."""
+    table = f"stance-mix/real-posts-{split}.parquet"
+    return LabelledSet(table, "5-way", "stance@1", lambda row: row["language"] == "en")
 
 
 TEST_SETS = {
     "rumoureval": LabelledSet(
-        "rumoureval2019/default/test.parquet", "4-way", "stance", lambda row: row["platform"] == "twitter"
+        "rumoureval2019/default/test.parquet", "4-way", "stance@1", lambda row: row["platform"] == "twitter"
     ),
     "ruarg": ruarg(1, 800),
     "real-posts": real_posts("test"),

@@ -45,8 +45,8 @@ def fates(data: Path) -> None:
 
 
 def flips(data: Path) -> None:
-    """On real tweets that the model finds for or against their claim."""
-    claims, scorer = table(data, "checkthat21", "english-claims").set_index("id"), StanceScorer()
+    """On real tweets that the model finds for or against their claim. Later editions trained on some."""
+    claims, scorer = table(data, "checkthat21", "english-claims").set_index("id"), StanceScorer("stance@1")
     tweets = [t for t in table(data, "checkthat21", "english").itertuples() if t.claim_ids[0] in claims.index]
     pairs = [(t.text, claims.claim[t.claim_ids[0]], claims.title[t.claim_ids[0]]) for t in tweets]
 

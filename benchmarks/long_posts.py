@@ -1,6 +1,6 @@
 """Reading the whole of a long post, against reading only its opening.
 
-python benchmarks/long_posts.py DATA_DIR OUTPUT_DIR [--split validation] [--most 100] [--model M] [--multilingual M]
+python benchmarks/long_posts.py DATA_DIR OUTPUT_DIR [--split validation] [--most 100] [--by-shape] [--model M] ...
 
 DATA_DIR holds rumoureval2019 and the tables of recipes/stance_mix/build.py. Only posts that need more than one window
 are scored. Each window's probabilities stay in OUTPUT_DIR and are reused, so another rule costs nothing to try: give a
@@ -47,7 +47,7 @@ def written_posts() -> Iterator[dict]:
         parts = story | {name: texts[number % len(texts)] for name, texts in source["shared"].items()}
         for name, shape in source["shapes"].items():
             text = "\n\n".join(parts[part] for part in shape["parts"])
-            yield {"id": f"{name} {number}", "claim": story["claim"], "text": text, "label": shape["label"]}
+            yield {"shape": name, "claim": story["claim"], "text": text, "label": shape["label"]}
 
 
 @cache
@@ -106,6 +106,7 @@ def main() -> None:
     parser.add_argument("--most", type=int, default=100, help="long posts drawn from each set")
     parser.add_argument("--model", default="stance", help="for the English posts")
     parser.add_argument("--multilingual", default="stance-multilingual", help="for the others")
+    parser.add_argument("--by-shape", action="store_true", help="add a row for each shape of model-written post")
     args = parser.parse_args()
     args.output_dir.mkdir(parents=True, exist_ok=True)
     threads = read_source(Source("rumoureval2019", split=args.split), args.data_dir)
@@ -116,6 +117,9 @@ def main() -> None:
         ("RumourEval", threads, args.model, "4-way"),
         ("Real, not English, model-labelled", foreign, args.multilingual, "5-way"),
     ]
+    if args.by_shape:
+        shapes = pd.DataFrame(written_posts()).groupby("shape", sort=False)
+        sets += [(str(shape), posts.to_dict("records"), args.model, "5-way") for shape, posts in shapes]
     print(markdown_table(HEADER, [compare(*each, args) for each in sets]))
 
 

@@ -65,7 +65,8 @@ BEHAVIOURS: dict[str, Callable[[list[Row], random.Random], list[Case]]] = {
 
 def pass_rates(model: str, most_cases: int) -> dict[str, tuple[float, int]]:
     """By behaviour, the share of cases in which every row is right, and the number of cases."""
-    scorer, posts, rates = StanceScorer(model), held_out_posts(english=model != "stance-multilingual"), {}
+    scorer, rates = StanceScorer(model), {}
+    posts = held_out_posts(english=not model.startswith("stance-multilingual"))
     for name, make_cases in BEHAVIOURS.items():
         chance = random.Random(0)
         cases = make_cases(posts, chance)

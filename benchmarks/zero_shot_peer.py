@@ -11,24 +11,23 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from stance_sets import PEER, SETS
 from tqdm.auto import tqdm
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from stanceosaurus_hf.inference.hardware import fastest_float
 from stanceosaurus_hf.modeling.text import normalise_text
 from stanceosaurus_hf.posts.writers import write_rows
-from stanceosaurus_hf.training.sources import Source, read_source
 
-PEER = "facebook/bart-large-mnli"
-CORPORA = ("emergent", "rumoureval2019", "ans", "rustance")
+MODEL = "facebook/bart-large-mnli"
 STANCE = {"entailment": "supporting", "contradiction": "refuting", "neutral": "discussing"}
 BATCH, MAX_TOKENS = 8, 192
 
 
 class Peer:
     def __init__(self) -> None:
-        self.tokenizer = AutoTokenizer.from_pretrained(PEER)
-        self.model = AutoModelForSequenceClassification.from_pretrained(PEER, dtype=fastest_float(torch.device("cpu")))
+        self.tokenizer = AutoTokenizer.from_pretrained(MODEL)
+        self.model = AutoModelForSequenceClassification.from_pretrained(MODEL, dtype=fastest_float(torch.device("cpu")))
 
     @torch.inference_mode()
     def predict(self, rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
@@ -36,7 +35,7 @@ class Peer:
         rows = sorted(rows, key=lambda row: len((row["text"] + row["claim"]).encode()))
         labels = [STANCE[name] for _, name in sorted(self.model.config.id2label.items())]
         results = []
-        for start in tqdm(range(0, len(rows), BATCH), desc=PEER):
+        for start in tqdm(range(0, len(rows), BATCH), desc=MODEL):
             batch = rows[start : start + BATCH]
             pair = ([normalise_text(row[column]) for row in batch] for column in ("text", "claim"))
             inputs = self.tokenizer(*pair, padding=True, truncation=True, max_length=MAX_TOKENS, return_tensors="pt")
@@ -57,9 +56,9 @@ def main() -> None:
     args = parser.parse_args()
     args.output_dir.mkdir(parents=True, exist_ok=True)
     peer = Peer()
-    for corpus in CORPORA:
-        if not (output := args.output_dir / f"peer-{corpus}.jsonl").exists():
-            write_rows(output, peer.predict(read_source(Source(corpus, split="test"), args.data_dir)))
+    for test in SETS:
+        if not (output := test.predictions(PEER, args.output_dir)).exists():
+            write_rows(output, peer.predict(test.rows(args.data_dir)))
 
 
 if __name__ == "__main__":
