@@ -37,8 +37,12 @@ VIEWS = {
 _LABELS_DRAWN = 60
 
 
+def predictions_file(run: Path, view: str = "") -> Path:
+    return run / "predictions" / f"test-dev{view}.jsonl"
+
+
 def read_predictions(run: Path, view: str = "") -> list[dict[str, Any]]:
-    with (run / "predictions" / f"test-dev{view}.jsonl").open(encoding="utf-8") as lines:
+    with predictions_file(run, view).open(encoding="utf-8") as lines:
         return [json.loads(line) for line in lines]
 
 
@@ -56,7 +60,7 @@ def figures(predictions: list[dict[str, Any]]) -> list[str]:
 
 
 def run_figures(run: Path, view: str = "") -> list[str]:
-    return figures(read_predictions(run, view)) if (run / "run.json").exists() else ["not run"] * len(FIGURES)
+    return figures(read_predictions(run, view)) if predictions_file(run, view).exists() else ["not run"] * len(FIGURES)
 
 
 def majority_predictions(run: Path) -> list[dict[str, Any]]:
@@ -89,6 +93,7 @@ def print_paper_tables(folder: Path) -> None:
     table_5: dict[str, Path] = {}
     for name, run in TABLE_5.items():
         table_5 |= {name: folder / run, f"{name}, with metadata": folder / f"{run}-meta"}
+    table_5["crawled_ranked, BiLSTM, with metadata, then for each site"] = folder / "bilstm-ranked-meta-by-site"
     print_runs("Models (the paper's Table 5)", "Model", table_5)
     full = folder / "frozen-ranked-meta"
     ablations = {fields: folder / f"frozen-{fields}" for fields in METADATA_ABLATIONS}
