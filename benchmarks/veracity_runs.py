@@ -30,6 +30,7 @@ def runs() -> dict[str, list[str]]:
         "frozen-evidence-alone": [FROZEN, "model.use_claim=false", NO_METADATA],
         "frozen-no-fact-checks": [FROZEN, "options.without_fact_checks=true"],
         "veracity": ["veracity"],
+        "veracity-contexts": ["veracity", "model.mention_contexts=true", "model.lexical_share=0.6"],
         "veracity-without-linear": ["veracity", "model.lexical_share=0"],
         "veracity-average": ["multifc/average"],
         "veracity-minilm": ["multifc/minilm"],
