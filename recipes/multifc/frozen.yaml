@@ -17,10 +17,12 @@ options:
 training:
   loss: cross_entropy
   learning_rate: 1.0e-3
-  num_train_epochs: 6
+  lr_scheduler_type: constant
+  num_train_epochs: 30
   per_device_train_batch_size: 64
   per_device_eval_batch_size: 128
   early_stopping_patience: 3
+  metric_for_best_model: pooled_micro_f1
   seed: 1
 train:
   - {path: multifc}
