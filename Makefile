@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
-# `make test MARKERS=` also runs the tests that download encoders, start Ray or a browser, or build the wheel.
-MARKERS ?= not pretrained and not cluster and not browser and not wheel
+# `make test MARKERS=` also runs the tests that download encoders, start Ray or a browser, compile, or build the wheel.
+MARKERS ?= not pretrained and not cluster and not browser and not wheel and not compiler
 
 .PHONY: demo test
 

@@ -21,6 +21,7 @@ class ClassBalancedTrainingArguments(TrainingArguments):
         keep_best: Given an evaluation set, ends with the checkpoint of the best macro-F1. Evaluation then
             defaults to once an epoch, and checkpoints follow the evaluations.
         int8_frozen_layers: On a processor, trains with 8-bit products in the layers that an adapter leaves frozen.
+        compiled_layers: Trains with the encoder's layers compiled. It takes minutes to start.
     """
 
     loss: str = field(default="class_balanced_focal", metadata={"help": "The loss.", "choices": LOSSES})
@@ -30,6 +31,7 @@ class ClassBalancedTrainingArguments(TrainingArguments):
     early_stopping_patience: int | None = field(default=None, metadata={"help": "Evaluations without progress."})
     keep_best: bool = field(default=True, metadata={"help": "End with the checkpoint of the best macro-F1."})
     int8_frozen_layers: bool = field(default=False, metadata={"help": "8-bit products in frozen layers, on a CPU."})
+    compiled_layers: bool = field(default=False, metadata={"help": "Compile the encoder's layers for training."})
 
     def __post_init__(self) -> None:
         self._check()

@@ -34,6 +34,7 @@ from ..modeling.modeling_stance import StanceModel
 from ..modeling.modeling_veracity import VeracityModel
 from ..modeling.portable import PortableModel
 from .arguments import ClassBalancedTrainingArguments, own_copy
+from .compiled_layers import compiled_layers, layers_to_compile
 from .examples import DOMAIN, NO_LABEL, SOFT_LABEL, DomainCollator, Row, encode_examples, with_like_targets
 from .int8_layers import int8_frozen_layers
 from .losses import class_balanced_weights, inverse_frequency_weights, sigmoid_focal_losses
@@ -79,6 +80,7 @@ class ClassBalancedTrainer(SavingTrainer):
             callbacks = [*(callbacks or ()), EarlyStoppingCallback(args.early_stopping_patience)]
         self._peft_config, self._tokenizer = peft_config, processing_class
         self._while_training: ExitStack | None = None
+        self._uncompiled: list[torch.nn.Module] = []
         self._outcomes: list[list[int]] | None = None
         super().__init__(
             model=None if model is None else self._adopt(model),
@@ -283,6 +285,15 @@ class ClassBalancedTrainer(SavingTrainer):
             self._while_training.enter_context(int8_frozen_layers(self.classifier if backbone is None else backbone))
         # Under autocast, PEFT would only widen each input for the next product to narrow it again.
         self._while_training.enter_context(disable_input_dtype_casting(model, active=self.args.bf16))
+        self._uncompiled = layers_to_compile(self.classifier, self.args.device) if self.args.compiled_layers else []
+
+    def training_step(self, *args: Any, **kwargs: Any) -> torch.Tensor:
+        loss = super().training_step(*args, **kwargs)
+        # Only now, since 8-bit layers set themselves up from the first batch and its gradients.
+        if self._while_training is not None and self._uncompiled:
+            self._while_training.enter_context(compiled_layers(self._uncompiled))
+            self._uncompiled = []
+        return loss
 
 
 def _require_single_label(model: torch.nn.Module) -> None:

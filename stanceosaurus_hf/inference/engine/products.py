@@ -97,7 +97,23 @@ class Int8Product:
         step = torch.maximum(inputs.amax(-1, keepdim=True), -inputs.amin(-1, keepdim=True)).clamp_(min=1e-12) / 126
         # Unsigned, since oneDNN has no fast kernel for signed inputs; the half makes the cast round to nearest.
         rounded = inputs.float().div_(step.float()).add_(128.5).to(torch.uint8)
-        products = torch.ops.onednn.qlinear_pointwise(
-            rounded, 1.0, 128, self.weight, self.scales, self.zero_points, None, 1.0, 0, inputs.dtype, "none", [], ""
-        )
+        operands = (rounded, self.weight, self.scales, self.zero_points, inputs.dtype)
+        if torch.compiler.is_compiling():
+            return torch.addcmul(self.bias, _opaque_int8_linear(*operands), step)
+        products = _int8_linear(*operands)
         return torch.addcmul(self.bias, products, step, out=products)
+
+
+def _int8_linear(
+    rounded: torch.Tensor, weight: torch.Tensor, scales: torch.Tensor, zero_points: torch.Tensor, dtype: torch.dtype
+) -> torch.Tensor:
+    return torch.ops.onednn.qlinear_pointwise(
+        rounded, 1.0, 128, weight, scales, zero_points, None, 1.0, 0, dtype, "none", [], ""
+    )
+
+
+# The compiler's own rule for oneDNN's operator fails on weights that were packed beforehand.
+_opaque_int8_linear = torch.library.custom_op("stanceosaurus_hf::int8_linear", _int8_linear, mutates_args=())
+_opaque_int8_linear.register_fake(
+    lambda rounded, weight, scales, zeros, dtype: rounded.new_empty(*rounded.shape[:-1], len(scales), dtype=dtype)
+)

@@ -19,7 +19,7 @@ from ...posts.writers import write_rows
 from ...settings import check_keys, check_numbers
 from ..examples import SOFT_LABEL, Row, require_text
 from ..fitting import fit, label_counts, model_settings, save_run
-from ..processor import first_token_only
+from ..processor import first_token_only, turn_off_dropout
 from ..recipe import Recipe
 from ..sources import Source, read_source
 from ..trainer import ClassBalancedTrainer
@@ -54,7 +54,7 @@ def run_stance_recipe(recipe: Recipe) -> dict[str, Any]:
     train_rows = [row for _, rows in train for row in rows]
     model = model or _new_model(settings, train_rows)
     if not recipe.options.get("encoder_dropout", True):
-        _turn_off_dropout(model.backbone)
+        turn_off_dropout(model.backbone)
     if recipe.options.get("row_temperature"):
         require_enough_claims([claim for part in validation for claim in part.claims])
         model.add_row_temperature()
@@ -93,13 +93,6 @@ def run_stance_recipe(recipe: Recipe) -> dict[str, Any]:
     }
     data = [{"name": source.name, "labels": label_counts(rows)} for source, rows in train]
     return save_run(recipe, trainer, scores, data=data, **facts)
-
-
-def _turn_off_dropout(encoder: torch.nn.Module) -> None:
-    """On a processor, drawing the random masks is a large part of a step."""
-    for module in encoder.modules():
-        if isinstance(module, torch.nn.Dropout):
-            module.p = 0.0
 
 
 def _load_start(settings: dict[str, Any], without_adapter: bool) -> StanceModel:
