@@ -3,7 +3,9 @@ import torch
 
 from stanceosaurus_hf import load_model
 from stanceosaurus_hf.inference.verifier import Verifier
+from stanceosaurus_hf.loading import load_config
 from stanceosaurus_hf.modeling.modeling_veracity import VeracityModel
+from stanceosaurus_hf.modeling.veracity_features import claim_texts, evidence_texts
 from stanceosaurus_hf.posts.tables import read_rows
 from stanceosaurus_hf.posts.writers import write_rows
 from stanceosaurus_hf.training.recipe import Recipe, load_recipe
@@ -100,6 +102,36 @@ def test_cached_vectors_are_made_once_and_match_the_encoder(train, tiny_encoder,
     monkeypatch.setattr(veracity_cache, "embed_texts", lambda *args: pytest.fail("embedded again"))
     train(model | {"head": "multi_task"}, name="second", **shared)
     train(model, name="fewer-claims", rows=veracity_rows[3:], **shared)
+
+
+def test_a_tuned_encoder_reads_each_scored_text_once(train, tiny_encoder, veracity_rows, tmp_path, monkeypatch):
+    embedded, embed = [], VeracityModel.embed
+
+    def counting(model, input_ids, mask):
+        if not model.training:
+            embedded.extend(tuple(ids[real].tolist()) for ids, real in zip(input_ids, mask, strict=True))
+        return embed(model, input_ids, mask)
+
+    monkeypatch.setattr(VeracityModel, "embed", counting)
+    train({"encoder": str(tiny_encoder())}, options={"holdout": 0}, training={"num_train_epochs": 1})
+    passages = evidence_texts(veracity_rows, load_config(tmp_path / "run"))
+    assert len(embedded) == len(set(claim_texts(veracity_rows)).union(*passages))
+    assert_saved_model_repeats_the_run(tmp_path / "run", veracity_rows)
+
+
+@pytest.mark.parametrize("encoder_dropout", [True, False])
+def test_the_encoders_dropout_can_be_turned_off(train, tiny_encoder, encoder_dropout, monkeypatch):
+    repeats, embed = [], VeracityModel.embed
+
+    def twice(model, *batch):
+        vectors = embed(model, *batch)
+        if model.training:
+            repeats.append(torch.equal(vectors, embed(model, *batch)))
+        return vectors
+
+    monkeypatch.setattr(VeracityModel, "embed", twice)
+    train({"encoder": str(tiny_encoder())}, options={"encoder_dropout": encoder_dropout}, training={"max_steps": 1})
+    assert set(repeats) == {not encoder_dropout}
 
 
 def test_a_head_over_a_frozen_encoder_is_stored_without_it(train, tiny_encoder, veracity_rows, tmp_path):

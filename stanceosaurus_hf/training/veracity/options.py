@@ -19,6 +19,7 @@ class VeracityOptions:
             which favours rare labels. The one with the best micro plus macro F1 on the validation rows is kept.
         lexical_penalty: The L2 penalty on the weights of the linear part, where `model.lexical_share` asks for one.
         embedding_cache: Freeze the encoder, and keep its sentence vectors in this folder for every run to share.
+        encoder_dropout: False turns off the dropout inside a Hugging Face encoder, which is slow on a processor.
     """
 
     holdout: float = 0.1
@@ -28,6 +29,7 @@ class VeracityOptions:
     prior_shifts: Sequence[float] = ()
     embedding_cache: str | None = None
     lexical_penalty: float = 2.0
+    encoder_dropout: bool = True
 
     @classmethod
     def from_dict(cls, given: dict[str, Any]) -> "VeracityOptions":

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import torch
@@ -10,6 +11,7 @@ from transformers import PreTrainedTokenizerBase
 from ...modeling.modeling_veracity import VeracityModel
 from ...posts.writers import write_rows
 from ..fitting import fit, label_counts, model_settings, save_run
+from ..processor import turn_off_dropout
 from ..recipe import Recipe
 from .cache import cached_vectors
 from .data import VIEWS, Rows, hold_out, read_claims, small_site_repeats, without_fact_checks
@@ -43,6 +45,9 @@ def run_veracity_recipe(recipe: Recipe) -> dict[str, Any]:
     features = model.encode_rows(train, tokenizer, lexical=False)
     examples = [feature | {"domain": row["domain"]} for row, feature in zip(train, features, strict=True)]
     trainer = fit(balanced, model, tokenizer, examples, _joined(validation))
+    if model.config.sentence_encoder == "transformer" and not options.embedding_cache:
+        with TemporaryDirectory() as scratch:  # Every view would otherwise encode the same passages again.
+            model.cached_vectors = cached_vectors(model, tokenizer, _joined(validation) + _joined(tests), Path(scratch))
     prior_shift = _shift_priors(model, tokenizer, options, train, _joined(validation))
 
     viewed = {name + suffix: view(rows) for name, rows in tests.items() for suffix, view in VIEWS.items()}
@@ -88,6 +93,8 @@ def _starting_model(
     model, tokenizer = (new_model if is_new else continued_model)(model_settings(recipe), sites, train)
     if model.config.sentence_encoder != "transformer" and (recipe.lora is not None or options.embedding_cache):
         raise ValueError("`lora` and options.embedding_cache need a Hugging Face encoder: remove them, or name one.")
+    if not options.encoder_dropout and model.config.sentence_encoder == "transformer":
+        turn_off_dropout(model.backbone)
     if is_new:
         # A small site gets too few steps to learn even how common its labels are.
         add_to_biases(model, log_shares(model, train))
