@@ -3,11 +3,8 @@
 python benchmarks/veracity_speed.py DATA_DIR/multifc [--model MODEL]
 """
 
-import argparse
-import time
-
 import torch
-from datasets import load_dataset
+from verify_timing import claims_of_ten_snippets, timed, timing_parser
 
 from stanceosaurus_hf.inference.verifier import Verifier
 
@@ -15,15 +12,11 @@ _WARM_UP = 8
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("dataset")
+    parser = timing_parser(__doc__, claims=200)
     parser.add_argument("--model", default="veracity")
-    parser.add_argument("--claims", type=int, default=200)
-    parser.add_argument("--threads", type=int, default=2)
     args = parser.parse_args()
     torch.set_num_threads(args.threads)
-    dev = load_dataset(args.dataset, split="validation").shuffle(seed=0).to_list()
-    rows = [row for row in dev if len(row["evidence"]) == 10][: args.claims]
+    rows = claims_of_ten_snippets(args.dataset, args.claims)
 
     print(f"{len(rows)} claims, {args.threads} threads\n")
     print("| Precision | Claims a second | Same label as float32 |\n| --- | --- | --- |")
@@ -31,9 +24,8 @@ def main() -> None:
     for precision in ("float32", "auto"):
         verifier = Verifier(args.model, precision=precision, device="cpu", finding_model=None)
         verifier.verify(rows[:_WARM_UP])
-        start = time.perf_counter()
-        labels[precision] = [result["label"] for result in verifier.verify(rows)]
-        speed = len(rows) / (time.perf_counter() - start)
+        results, speed = timed(verifier, rows)
+        labels[precision] = [result["label"] for result in results]
         same = sum(ours == exact for ours, exact in zip(labels[precision], labels["float32"], strict=True))
         print(f"| {precision} | {speed:.1f} | {same / len(rows):.1%} |")
 
