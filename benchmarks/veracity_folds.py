@@ -55,10 +55,15 @@ def out_of_fold(part: str, claims: Rows, runs_dir: Path) -> Scores:
         folder = runs_dir / "folds" / f"{part}-{fold}"
         if not (folder / "run.json").exists():
             train_fold(part, fold, claims, folder, runs_dir / "embeddings")
-        for row in read_rows(folder / "predictions" / "validation-fold.jsonl"):
-            odds = row["probabilities"]
-            scores[row["id"]] = {label: np.log(max(odds[label], _LEAST_PROBABILITY)) for label in odds}
+        scores |= log_probabilities(read_rows(folder / "predictions" / "validation-fold.jsonl"))
     return scores
+
+
+def log_probabilities(predicted: Rows) -> Scores:
+    return {
+        row["id"]: {label: np.log(max(chance, _LEAST_PROBABILITY)) for label, chance in row["probabilities"].items()}
+        for row in predicted
+    }
 
 
 def train_fold(part: str, fold: int, claims: Rows, folder: Path, cache: Path) -> None:

@@ -32,6 +32,7 @@ def runs() -> dict[str, list[str]]:
         "veracity": ["veracity"],
         "veracity-contexts": ["veracity", "model.mention_contexts=true", "model.lexical_share=0.6"],
         "veracity-without-linear": ["veracity", "model.lexical_share=0"],
+        "veracity-held-out": ["veracity", "model.lexical_share=0", "options.holdout=0.08", "options.prior_shifts=[]"],
         "veracity-average": ["multifc/average"],
         "veracity-minilm": ["multifc/minilm"],
     }

@@ -1,5 +1,5 @@
-# The bundled `veracity` model: ranked evidence, metadata and label embeddings over a frozen encoder,
-# beside a linear model over words.
+# `veracity@1`: ranked evidence, metadata and label embeddings over a frozen encoder,
+# beside a linear model over words. multifc/minilm.yaml makes the newest edition, and takes longer.
 # Build the data first: stanceosaurus dataset multifc SOURCE --output data/multifc
 task: veracity
 output_dir: runs/veracity

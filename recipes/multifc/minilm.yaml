@@ -1,4 +1,5 @@
-# A small encoder tuned by LoRA, with ranked evidence, metadata and label embeddings. It takes hours on two cores.
+# The bundled `veracity` model: a small encoder whose top two layers are tuned by LoRA, with ranked evidence, metadata
+# and label embeddings, beside a linear model over words. It takes about two hours on two cores.
 # Build the data first: stanceosaurus dataset multifc SOURCE --output data/multifc
 task: veracity
 output_dir: runs/multifc-minilm
@@ -10,12 +11,16 @@ model:
   head: label_embedding
   metadata: [speaker, categories, tags, entities]
   matching_size: 256
+  lexical_share: 0.6
+  mention_contexts: true
+  dropout: 0.3
   max_claim_tokens: 96
   max_passage_tokens: 64
   # Users often have little evidence and no metadata, so training often goes without.
-  passage_dropout: 0.15
+  passage_dropout: 0.2
   evidence_dropout: 0.05
   metadata_dropout: 0.3
+  languages: [en]
   default_site: snes
   site_names: {
     abbc: abc, afck: africacheck, bove: boomlive, chct: checkyourfact, clck: climatefeedback, faan: factscan,
@@ -23,23 +28,26 @@ model:
     mpws: mprnews, obry: observatory, para: pandora, peck: pesacheck, pomt: politifact, pose: politifact-promises,
     ranz: radionz, snes: snopes, thal: thejournal, thet: theferret, tron: truthorfiction, vees: verafiles,
     vogo: voiceofsandiego, wast: washingtonpost}
-lora: {r: 64, lora_alpha: 64}
+lora: {r: 16, lora_alpha: 32, target_modules: 'backbone\.encoder\.layer\.[45]\..*(query|key|value|dense)'}
 options:
   holdout: 0.08
   small_site_rows: 1000
+  lexical_penalty: 1.5
   labels_from_names: true
-  prior_shifts: [0.0, 0.25, 0.5, 0.75]
+  encoder_dropout: false
+  prior_shifts: [0.4]
 training:
   loss: cross_entropy
   learning_rate: 1.0e-3
   warmup_steps: 0.06
-  weight_decay: 0.01
-  num_train_epochs: 4
-  # Small batches keep a CPU run under 8 GB. On a GPU use 64 and 1.
-  per_device_train_batch_size: 8
-  gradient_accumulation_steps: 8
+  weight_decay: 0.1
+  num_train_epochs: 3
+  per_device_train_batch_size: 16
+  gradient_accumulation_steps: 2
   per_device_eval_batch_size: 32
-  early_stopping_patience: 3
+  int8_frozen_layers: true
+  compiled_layers: true
+  metric_for_best_model: pooled_micro_f1
   seed: 1
 train:
   - {path: multifc}
