@@ -23,6 +23,7 @@ RELEASED = {
     "stance-multilingual@1": "dcb8b88464294f2a",
     "stance-multilingual@2": "5f42ce4d39327926",
     "veracity@1": "cb52e2d85253ae8a",
+    "veracity@2": "d9135c9c37152ed5",
 }
 
 
