@@ -9,6 +9,7 @@ The network and the linear part train apart, so each is run once for each fold, 
 import argparse
 import zlib
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
@@ -84,15 +85,18 @@ def mixed(claims: Rows, linear: Scores, network: Scores, share: float) -> Scores
     }
 
 
+def shifted(claims: Rows, scores: Scores, shift: float, log_prior: Callable[[dict, str], float]) -> Rows:
+    def best(row: dict) -> str:
+        own = scores[row["id"]]
+        return max(own, key=lambda label: own[label] - shift * log_prior(row, label))
+
+    return [{"site": row["site"], "label": row["label"], "prediction": best(row)} for row in claims]
+
+
 def predictions(claims: Rows, scores: Scores, shift: float) -> Rows:
     """Each claim's label counts come from the other folds, as its model's did."""
     counts = Counter((row["site"], row["label"], fold) for row in claims for fold in {*range(FOLDS)} - {fold_of(row)})
-
-    def best(row: dict) -> str:
-        own = scores[row["id"]]
-        return max(own, key=lambda label: own[label] - shift * np.log(1 + counts[row["site"], label, fold_of(row)]))
-
-    return [{"site": row["site"], "label": row["label"], "prediction": best(row)} for row in claims]
+    return shifted(claims, scores, shift, lambda row, label: np.log(1 + counts[row["site"], label, fold_of(row)]))
 
 
 def main() -> None:

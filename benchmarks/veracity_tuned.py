@@ -10,7 +10,7 @@ import argparse
 from itertools import product
 from pathlib import Path
 
-from veracity_folds import Scores, log_probabilities, mixed
+from veracity_folds import Scores, log_probabilities, mixed, shifted
 from veracity_tables import FIGURES, figures, print_table, read_record
 
 from stanceosaurus_hf import load_model
@@ -18,19 +18,11 @@ from stanceosaurus_hf.modeling.modeling_veracity import VeracityModel
 from stanceosaurus_hf.posts.tables import read_rows
 from stanceosaurus_hf.training.sources import Source
 from stanceosaurus_hf.training.veracity.cache import cached_vectors
-from stanceosaurus_hf.training.veracity.data import Rows, hold_out, read_claims
+from stanceosaurus_hf.training.veracity.data import hold_out, read_claims
 from stanceosaurus_hf.training.veracity.labels import add_to_biases, log_shares
 from stanceosaurus_hf.training.veracity.scoring import predict
 
 SHARES, SHIFTS = (0.0, 0.3, 0.45, 0.6, 0.75, 1.0), (0.2, 0.4)
-
-
-def shifted(claims: Rows, scores: Scores, shares: dict[tuple[str, str], float], shift: float) -> Rows:
-    def best(row: dict) -> str:
-        own = scores[row["id"]]
-        return max(own, key=lambda label: own[label] - shift * shares[row["site"], label])
-
-    return [{"site": row["site"], "label": row["label"], "prediction": best(row)} for row in claims]
 
 
 def main() -> None:
@@ -54,8 +46,12 @@ def main() -> None:
     frozen = read_rows(args.runs_dir / "veracity-held-out" / "predictions" / "validation-held-out.jsonl")
     linear, networks = at_share(1), {"frozen": log_probabilities(frozen), "tuned": at_share(0)}
     by_label = dict(zip(model.config.site_labels, shares.tolist(), strict=True))
+
+    def log_prior(row: dict, label: str) -> float:
+        return by_label[row["site"], label]
+
     rows = (
-        [name, share, shift, *figures(shifted(held, mixed(held, linear, networks[name], share), by_label, shift))]
+        [name, share, shift, *figures(shifted(held, mixed(held, linear, networks[name], share), shift, log_prior))]
         for name, share, shift in product(networks, SHARES, SHIFTS)
     )
     print_table(f"{len(held):,} held-out claims", ["Encoder", "Linear part's share", "Prior shift", *FIGURES], rows)

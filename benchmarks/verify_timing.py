@@ -2,13 +2,11 @@
 
 import argparse
 import time
-from typing import Any
 
 from datasets import load_dataset
 
 from stanceosaurus_hf.inference.verifier import Verifier
-
-Rows = list[dict[str, Any]]
+from stanceosaurus_hf.training.veracity.data import Rows
 
 
 def timing_parser(description: str | None, claims: int) -> argparse.ArgumentParser:
