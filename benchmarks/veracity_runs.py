@@ -13,6 +13,7 @@ BILSTM, FROZEN = "multifc/bilstm", "multifc/frozen"
 NO_METADATA = "model.metadata=[]"
 VARIANTS = {"claim": "model.evidence=none", "average": "model.evidence=average", "ranked": "model.evidence=ranked"}
 METADATA_ABLATIONS = ("speaker", "categories", "tags", "entities", "speaker+tags", "entities+speaker")
+HEADS = {"single-task": "model.head=single_task", "multi-task": "model.head=multi_task"}
 
 
 def runs() -> dict[str, list[str]]:
@@ -24,9 +25,9 @@ def runs() -> dict[str, list[str]]:
     found |= {name: [*arguments, NO_METADATA] for name, arguments in with_metadata.items()}
     for fields in METADATA_ABLATIONS:
         found[f"frozen-{fields}"] = [FROZEN, f"model.metadata=[{fields.replace('+', ',')}]"]
+    for name, head in HEADS.items():
+        found |= {f"bilstm-{name}": [BILSTM, head], f"frozen-{name}": [FROZEN, head]}
     return found | {
-        "frozen-single-task": [FROZEN, "model.head=single_task"],
-        "frozen-multi-task": [FROZEN, "model.head=multi_task"],
         "frozen-evidence-alone": [FROZEN, "model.use_claim=false", NO_METADATA],
         "frozen-no-fact-checks": [FROZEN, "options.without_fact_checks=true"],
         "veracity": ["veracity"],

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 from sklearn.decomposition import PCA
-from veracity_runs import METADATA_ABLATIONS
+from veracity_runs import HEADS, METADATA_ABLATIONS
 
 from stanceosaurus_hf.training.veracity.scoring import score_predictions
 
@@ -99,8 +99,11 @@ def print_paper_tables(folder: Path) -> None:
     ablations = {fields: folder / f"frozen-{fields}" for fields in METADATA_ABLATIONS}
     table_7 = {"none": folder / "frozen-ranked", **ablations, "all": full}
     print_runs("Metadata (Table 7), frozen encoder", "Metadata", table_7)
-    table_8 = {name: folder / f"frozen-{name}" for name in ("single-task", "multi-task")} | {"label embeddings": full}
-    print_runs("Heads (Table 8), frozen encoder", "Head", table_8)
+    table_8: dict[str, Path] = {}
+    for name, encoder in (("BiLSTM", "bilstm"), ("frozen encoder", "frozen")):
+        table_8 |= {f"{head}, {name}": folder / f"{encoder}-{head}" for head in HEADS}
+        table_8[f"label embeddings, {name}"] = folder / f"{encoder}-ranked-meta"
+    print_runs("Heads (Table 8)", "Head", table_8)
 
 
 def print_leakage(folder: Path) -> None:
