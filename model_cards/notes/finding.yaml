@@ -7,6 +7,7 @@ license: other  # The Hub's identifier. Some of the training data states no lice
 limits:
   - It reads English only.
   - It sometimes takes an unrelated fact about the claim's subject for a refutation.
+  - Its Check-COVID score is for passages without their papers' titles, and is lower with them.
   - Its confidence was fitted on about 1,300 rows, and is less reliable on other kinds of text.
 sources:
   multifc-snippets:

@@ -1,6 +1,6 @@
 """Scores a bundled finding model beside other models, on its test rows. Each row there has one passage.
 
-python recipes/finding/peers.py finding|finding-multilingual DATA_DIR [--cache DIR]
+python recipes/finding/peers.py finding|finding-multilingual DATA_DIR [--cache DIR] [--titles]
 """
 
 import argparse
@@ -14,7 +14,7 @@ from states import States
 from stanceosaurus_hf import StanceScorer, load_model
 from stanceosaurus_hf.modeling.configuration_finding import STANCES
 from stanceosaurus_hf.modeling.finding_results import Pair
-from stanceosaurus_hf.modeling.finding_text import tidy
+from stanceosaurus_hf.modeling.finding_text import Excerpt, tidy
 from stanceosaurus_hf.modeling.modeling_finding import FindingModel
 from stanceosaurus_hf.terminal import percent
 
@@ -29,7 +29,10 @@ PEERS = {
 
 
 def pairs_of(rows: list[Row]) -> list[Pair]:
-    return [Pair(tidy(row["claim"]), tidy(row["evidence"][0]["snippet"])) for row in rows]
+    def whole(passage: Row) -> str:
+        return Excerpt(0, tidy(passage["title"]), [tidy(passage["snippet"])]).text
+
+    return [Pair(tidy(row["claim"]), whole(row["evidence"][0])) for row in rows]
 
 
 def stance_findings(name: str, rows: list[Row]) -> Odds:
@@ -57,8 +60,9 @@ def main() -> None:
     parser.add_argument("model", choices=PEERS)
     parser.add_argument("data_dir", type=Path)
     parser.add_argument("--cache", type=Path, default=Path("runs/finding"))
+    parser.add_argument("--titles", action="store_true", help="read Check-COVID's passages with their papers' titles")
     args = parser.parse_args()
-    sets = test_rows(args.model, args.data_dir)
+    sets = test_rows(args.model, args.data_dir, args.titles)
     every_row = [row for rows in sets.values() for row in rows]
     stance_model, encoders = PEERS[args.model]
     odds = {args.model: own_findings(args.model, args.cache, every_row)}

@@ -108,13 +108,15 @@ def climate_fever(data: Path, per_label: int) -> list[Row]:
     return balanced(map(shaped, read(data, "climate-fever", "train")), per_label)
 
 
-def check_covid(data: Path, per_label: int) -> list[Row]:
-    """Without the paper's title, which can settle a claim that the labelled sentences do not."""
-    rows = read(data, "check-covid", "validation", "test")
-    return balanced(
-        (claim_row(r["claim"], [passage(r["evidence"][0]["snippet"], None)], {r["label"]}, r["label"]) for r in rows),
-        per_label,
-    )
+def check_covid(data: Path, per_label: int, titles: bool = False) -> list[Row]:
+    """The paper's title can settle a claim that the labelled sentences do not, so it is left out unless asked for."""
+
+    def shaped(row: Row) -> Row:
+        paper = row["evidence"][0]
+        evidence = [passage(paper["snippet"], None, paper["title"] if titles else "")]
+        return claim_row(row["claim"], evidence, {row["label"]}, row["label"])
+
+    return balanced(map(shaped, read(data, "check-covid", "validation", "test")), per_label)
 
 
 def stance_pairs(data: Path, corpus: str, split: str, per_label: int) -> list[Row]:
@@ -248,11 +250,11 @@ def training_rows(model: str, data: Path) -> dict[str, list[Row]]:
     return rows | {"ans/train": stance_pairs(data, "ans", "train", 30), "written": written(LANGUAGES)}
 
 
-def test_rows(model: str, data: Path) -> dict[str, list[Row]]:
+def test_rows(model: str, data: Path, titles: bool = False) -> dict[str, list[Row]]:
     """None is used to fit or to choose anything. Check-COVID and FactOReS are left out of the fit altogether."""
     if model == "finding":
         return {
-            "check-covid/validation+test": check_covid(data, 120),
+            "check-covid/validation+test": check_covid(data, 120, titles),
             "politifact-dev-rulings": politifact_rulings(data, "validation", 50),
         }
     return {
