@@ -52,6 +52,12 @@ def fold_label(label: str, scheme: str, leaning: str | None = None) -> str | Non
     return "other"
 
 
+def fine_classes(labels: Sequence[str], with_leanings: bool) -> list[tuple[str, str | None]]:
+    """A model's classes as (label, leaning), with discussing split in three where the model has leanings."""
+    split = {"discussing": LEANINGS} if with_leanings else {}
+    return [(label, leaning) for label in labels for leaning in split.get(label, [None])]
+
+
 def fold_probabilities(
     probabilities: np.ndarray, labels: Sequence[str], scheme: str, leanings: np.ndarray | None = None
 ) -> np.ndarray:

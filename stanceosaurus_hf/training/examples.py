@@ -9,7 +9,7 @@ import torch
 from transformers import PreTrainedModel, PreTrainedTokenizerBase
 
 from ..corpora.reading import rows_with_label_names
-from ..labels import canonical_label, fold_label, scheme_of
+from ..labels import canonical_label, fine_classes, fold_label, scheme_of
 from ..modeling.encoders import token_limit
 from ..modeling.modeling_stance import StanceModel
 from ..modeling.rows import as_rows, plain_cell, stance_row
@@ -18,6 +18,8 @@ from ..posts.values import as_text_list
 DOMAIN = "domain_name"
 NO_LABEL = -100
 SOFT_LABEL = "teacher_probabilities"
+LABEL_SCHEME = "label_scheme"
+COVERED = "covered_classes"
 _ENCODED = {"input_ids", "metadata_ids"}  # A tokenizer's output has the first, and a veracity model's the second.
 Row = dict[str, Any]
 
@@ -58,11 +60,9 @@ def encode_examples(
 
 def _encode_raw(rows: list[Row], model: PreTrainedModel, tokenizer: PreTrainedTokenizerBase) -> list[Row]:
     if isinstance(model, StanceModel):
-        texts = _stance_rows(rows)
-        labelled = [
-            _with_model_label(row | text, model.config.label_names) for row, text in zip(rows, texts, strict=True)
-        ]
-        return model.encode_rows(labelled, tokenizer)
+        labelled = [_with_model_label(row | text, model) for row, text in zip(rows, _stance_rows(rows), strict=True)]
+        features = zip(model.encode_rows(labelled, tokenizer), labelled, strict=True)
+        return [feature | {COVERED: row[COVERED]} if COVERED in row else feature for feature, row in features]
     if hasattr(model, "encode_rows"):
         return model.encode_rows([row | {"label": _label_of(row)} for row in rows], tokenizer)
     limit = min(token_limit(model.config), tokenizer.model_max_length)
@@ -110,8 +110,10 @@ def _label_of(row: Row) -> str | int | None:
     return None if label in (-1, NO_LABEL) else int(label)
 
 
-def _with_model_label(row: Row, names: list[str]) -> Row:
-    label = _label_of(row)
+def _with_model_label(row: Row, model: StanceModel) -> Row:
+    label, names = _label_of(row), model.config.label_names
+    if row.get(LABEL_SCHEME) and label is not None:
+        return row | _coarse_label(str(label), row[LABEL_SCHEME], model)
     if label is None or label in names:
         return row | {"label": label}
     if isinstance(label, int) and 0 <= label < len(names):
@@ -119,6 +121,16 @@ def _with_model_label(row: Row, names: list[str]) -> Row:
     if (scheme := scheme_of(names)) is None:
         return row | {"label": canonical_label(str(label))}
     return row | {"label": fold_label(str(label), scheme, row.get("leaning")) or label}
+
+
+def _coarse_label(label: str, scheme: str, model: StanceModel) -> Row:
+    """Marks the model's classes that fold into this label. One of them stands for it where classes are counted."""
+    classes = fine_classes(model.config.label_names, model.config.predict_leaning)
+    covered = [fold_label(name, scheme, leaning) == canonical_label(label) for name, leaning in classes]
+    if not (names := [name for (name, _), is_covered in zip(classes, covered, strict=True) if is_covered]):
+        raise ValueError(f"The {scheme} label {label!r} covers none of {', '.join(model.config.label_names)}.")
+    stand_in = next((name for name in (canonical_label(label), "discussing") if name in names), names[0])
+    return {"label": stand_in, "leaning": None, COVERED: covered}
 
 
 def _with_label_index(feature: Row, row: Row, model: PreTrainedModel) -> Row:
@@ -155,16 +167,18 @@ def with_like_targets(examples: list[Row]) -> list[Row]:
 
 @dataclass
 class DomainCollator:
-    """Adds the number of each example's domain, or -1 for one that `domains` lacks, and any soft labels."""
+    """Adds the number of each example's domain, or -1 for one that `domains` lacks, and soft and coarse labels."""
 
     collate: Callable[[list[Row]], Any]
     domains: dict[str, int]
 
     def __call__(self, examples: list[Row]) -> dict[str, Any]:
-        inputs = [{name: row[name] for name in row if name not in (DOMAIN, SOFT_LABEL)} for row in examples]
+        inputs = [{name: row[name] for name in row if name not in (DOMAIN, SOFT_LABEL, COVERED)} for row in examples]
         batch = {**self.collate(inputs), DOMAIN: torch.tensor([self.domains.get(row[DOMAIN], -1) for row in examples])}
         if classes := max(len(row.get(SOFT_LABEL, ())) for row in examples):
             batch[SOFT_LABEL] = torch.tensor(
                 [row.get(SOFT_LABEL) or [float(index == row["labels"]) for index in range(classes)] for row in examples]
             )
+        if classes := max(len(row.get(COVERED, ())) for row in examples):
+            batch[COVERED] = torch.tensor([row.get(COVERED) or [False] * classes for row in examples])
         return batch

@@ -149,7 +149,9 @@ def _training_arguments(recipe: Recipe) -> ClassBalancedTrainingArguments:
 
 
 def require_same_recipe(stored: dict[str, Any], recipe: Recipe) -> None:
-    current = json.loads(json.dumps(recipe.to_dict()))
+    # Reading the stored recipe fills in the defaults of settings that a later release added.
+    recipes = recipe, Recipe.from_dict({key: value for key, value in stored.items() if key != "edition"})
+    current, stored = (json.loads(json.dumps(each.to_dict())) for each in recipes)
     changed = [key for key in current if key not in ("output_dir", "data_dir") and stored.get(key) != current[key]]
     if changed:
         raise ValueError(

@@ -50,6 +50,20 @@ def sigmoid_focal_losses(logits: torch.Tensor, labels: torch.Tensor, gamma: floa
     return -(focus * functional.logsigmoid(signed)).sum(-1)
 
 
+def coarse_label_losses(
+    logits: torch.Tensor, leaning_logits: torch.Tensor | None, discussing: int | None, covered: torch.Tensor
+) -> torch.Tensor:
+    """Minus the logarithm of the summed probability of each example's `covered` classes.
+
+    With `leaning_logits`, the class at the index `discussing` counts as three, one for each leaning.
+    """
+    chances = logits.float().log_softmax(-1)
+    if leaning_logits is not None and discussing is not None:
+        leaning = chances[:, discussing, None] + leaning_logits.float().log_softmax(-1)
+        chances = torch.cat([chances[:, :discussing], leaning, chances[:, discussing + 1 :]], 1)
+    return -chances.masked_fill(~covered, torch.finfo(chances.dtype).min).logsumexp(-1)
+
+
 def class_balanced_weights(counts: torch.Tensor, beta: float, normalize: bool = True) -> torch.Tensor:
     """The inverse effective number of examples, along the last axis. An empty class weighs nothing."""
     if not 0 <= beta < 1:

@@ -21,6 +21,7 @@ class Source:
         name: What scores and predictions are filed under. By default the path's last part and the config.
         domain: Replaces the rows' own domain.
         scheme: The label scheme that this source is scored under. By default the model's.
+        label_scheme: For a `train` source whose labels are coarser than the model's, their scheme, such as "3-way".
         where, without: By column, the values to keep and to leave out.
         cap: By label, the most rows to keep.
         limit: The most rows to keep in all.
@@ -36,6 +37,7 @@ class Source:
     without: dict[str, Any] = field(default_factory=dict)
     cap: dict[str, int] = field(default_factory=dict)
     limit: int | None = None
+    label_scheme: str | None = None
 
     def __post_init__(self) -> None:
         self.path = str(self.path)

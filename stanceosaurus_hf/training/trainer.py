@@ -35,9 +35,9 @@ from ..modeling.modeling_veracity import VeracityModel
 from ..modeling.portable import PortableModel
 from .arguments import ClassBalancedTrainingArguments, own_copy
 from .compiled_layers import compiled_layers, layers_to_compile
-from .examples import DOMAIN, NO_LABEL, SOFT_LABEL, DomainCollator, Row, encode_examples, with_like_targets
+from .examples import COVERED, DOMAIN, NO_LABEL, SOFT_LABEL, DomainCollator, Row, encode_examples, with_like_targets
 from .int8_layers import int8_frozen_layers
-from .losses import class_balanced_weights, inverse_frequency_weights, sigmoid_focal_losses
+from .losses import class_balanced_weights, coarse_label_losses, inverse_frequency_weights, sigmoid_focal_losses
 from .processor import tuned_for_processor
 from .saving import CHECKPOINT, SavingTrainer
 
@@ -48,7 +48,8 @@ class ClassBalancedTrainer(SavingTrainer):
     Datasets may be raw: stance rows for a `StanceModel`, veracity rows for a `VeracityModel`, and `text`, optionally
     `claim` or `text_pair`, and `label` for any other model. With a `domain` (or `site`) column, classes are counted
     and macro-F1 is scored within each domain. With `teacher_probabilities`, one for each class, a row's loss is its
-    expected loss over them. With a `peft_config`, the adapter and the whole head are trained.
+    expected loss over them. With a `label_scheme` such as "3-way", a stance row's label is one of that scheme, and
+    trains the sum of the classes that it covers. With a `peft_config`, the adapter and the whole head are trained.
     Every other argument is `Trainer`'s; a `compute_loss_func` takes the place of the loss that `args` names.
 
     ```python
@@ -139,7 +140,8 @@ class ClassBalancedTrainer(SavingTrainer):
         has_own_batches = isinstance(self.classifier, PortableModel) and not isinstance(self.classifier, StanceModel)
         if has_own_batches or not self._removes_unused:
             return examples
-        used = {*inspect.signature(self.classifier.forward).parameters, DOMAIN, SOFT_LABEL, "labels", "leanings"}
+        used = {*inspect.signature(self.classifier.forward).parameters, "labels", "leanings"}
+        used |= {DOMAIN, SOFT_LABEL, COVERED}
         return [{name: value for name, value in example.items() if name in used} for example in examples]
 
     def _default_collator(self) -> Callable:
@@ -155,6 +157,7 @@ class ClassBalancedTrainer(SavingTrainer):
         """Sums over this batch and divides by the whole step's examples, so that any split gives one gradient."""
         inputs = dict(inputs)
         domains, leanings, shares = inputs.pop(DOMAIN), inputs.pop("leanings", None), inputs.pop(SOFT_LABEL, None)
+        covered = inputs.pop(COVERED, None)
         if self.compute_loss_func is not None:
             return super().compute_loss(model, inputs, return_outputs, num_items_in_batch)
         labels = inputs.pop("labels")
@@ -166,6 +169,10 @@ class ClassBalancedTrainer(SavingTrainer):
         else:
             as_each = [torch.full_like(labels, index) for index in range(shares.shape[1])]
             losses = (shares * torch.stack([self._weighted_losses(logits, one, domains) for one in as_each], 1)).sum(1)
+        if covered is not None:
+            discussing = self.classifier.config.label2id.get("discussing")
+            coarse = coarse_label_losses(logits, outputs.get("leaning_logits"), discussing, covered)
+            losses = torch.where(covered.any(1), coarse, losses)
         total = losses[known].sum()
         if leanings is not None:
             total = total + functional.cross_entropy(outputs["leaning_logits"].float(), leanings, reduction="sum")

@@ -17,7 +17,7 @@ from ...modeling.configuration_stance import StanceConfig
 from ...modeling.modeling_stance import StanceModel
 from ...posts.writers import write_rows
 from ...settings import check_keys, check_numbers
-from ..examples import SOFT_LABEL, Row, require_text
+from ..examples import LABEL_SCHEME, SOFT_LABEL, Row, require_text
 from ..fitting import fit, label_counts, model_settings, save_run
 from ..processor import first_token_only, turn_off_dropout
 from ..recipe import Recipe
@@ -129,6 +129,8 @@ def _read(source: Source, recipe: Recipe, scheme: str | None, labels: list[str])
     require_text(rows)
     if unlabelled := [row for row in rows if row.get("label") is None]:
         raise ValueError(f"Row {unlabelled[0].get('id')} of {source.name} has no label: fill it in or remove the row.")
+    if source.label_scheme is not None:
+        return [row | {LABEL_SCHEME: source.label_scheme} for row in fold_rows(rows, source.label_scheme)]
     if scheme is not None:
         return fold_rows(rows, scheme)
     names = {canonical_label(label): label for label in labels}
