@@ -15,8 +15,8 @@ import numpy as np
 from case_sets import TEST_SETS, Scored, scored
 
 from stanceosaurus_hf.case.review.counts import UNREAD, Population
-from stanceosaurus_hf.case.review.offers import doubt
-from stanceosaurus_hf.case.review.standing import COUNTED_LABELS
+from stanceosaurus_hf.case.review.queue import doubt
+from stanceosaurus_hf.case.review.state import COUNTED_LABELS
 from stanceosaurus_hf.terminal import markdown_table, percent
 
 SIZES = (20, 50, 100, 200)

@@ -14,7 +14,7 @@ import numpy as np
 from case_sets import DEV_SETS, TEST_SETS, Scored, scored
 
 from stanceosaurus_hf.case.review.learning import Correction, Examples, Priors, cross_validated_gain, macro_f1
-from stanceosaurus_hf.case.review.offers import doubt
+from stanceosaurus_hf.case.review.queue import doubt
 from stanceosaurus_hf.terminal import markdown_table, percent
 
 HEADER = ["Set, posts", "Reviews", "Plain", "After", "Gain", "Gain as told", "Correction used", "Accuracy"]

@@ -10,9 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from stanceosaurus_hf.case.classify import ScorerSettings
-from stanceosaurus_hf.case.folder.weights import fingerprint
 from stanceosaurus_hf.case.identity import content_digest
+from stanceosaurus_hf.case.weights import fingerprint
 from stanceosaurus_hf.labels import STANCES, fold_label, fold_probabilities, scheme_labels
 from stanceosaurus_hf.posts.fields import post_fields
 from stanceosaurus_hf.posts.tables import read_rows
@@ -69,7 +68,7 @@ class Scored:
 
 def scored(name: str, data: Path, cache: Path) -> Scored:
     chosen = (TEST_SETS | DEV_SETS)[name]
-    kept = cache / f"{name}-{fingerprint(ScorerSettings(chosen.model))[:8]}.npz"
+    kept = cache / f"{name}-{fingerprint(chosen.model, None)[:8]}.npz"
     rows, labels = chosen.rows(data), scheme_labels(chosen.scheme)
     if not kept.exists():
         from stanceosaurus_hf import StanceScorer

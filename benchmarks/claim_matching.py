@@ -25,11 +25,11 @@ from matching_data import (
     unrelated,
 )
 
-from stanceosaurus_hf.inference.embedder import SENTENCE_ENCODER, bare_text
-from stanceosaurus_hf.inference.hybrid import HybridIndex, Likeness
-from stanceosaurus_hf.inference.keywords import keywords
-from stanceosaurus_hf.inference.matching import Matching, nearest_first
-from stanceosaurus_hf.inference.vector_cache import user_cache
+from stanceosaurus_hf.inference.retrieval.embedder import SENTENCE_ENCODER, bare_text
+from stanceosaurus_hf.inference.retrieval.hybrid import HybridIndex, Likeness
+from stanceosaurus_hf.inference.retrieval.keywords import keywords
+from stanceosaurus_hf.inference.retrieval.matching import Matching, nearest_first
+from stanceosaurus_hf.inference.retrieval.vector_cache import user_cache
 from stanceosaurus_hf.terminal import markdown_table
 
 LEAST_OF_EMERGENT, MOST_PAIRS, MOST_UNRELATED = 0.97, 3, 0.18

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from statistics import fmean
 
-from stanceosaurus_hf.search.keywords import WORD, claim_queries
+from stanceosaurus_hf.services.keywords import WORD, claim_queries
 from stanceosaurus_hf.terminal import markdown_table
 
 SETTINGS = [(100, 100), (3, 3), (3, 4), (2, 2), (2, 3), (2, 4)]

@@ -16,13 +16,14 @@ import numpy as np
 from matching_data import LANGUAGES, checkthat, emergent, labelled_posts, stories, table
 
 from stanceosaurus_hf.case.case import Case
-from stanceosaurus_hf.case.discovery.discover import KNOWN_SIMILARITY, Discovery, discover_claims
-from stanceosaurus_hf.case.discovery.groups import GROUPING
-from stanceosaurus_hf.case.discovery.linkage import group_texts, word_vectors
-from stanceosaurus_hf.case.discovery.statements import sentences
-from stanceosaurus_hf.inference.embedder import ENGLISH_ENCODER, SENTENCE_ENCODER, SentenceEncoder, bare_text
-from stanceosaurus_hf.inference.hybrid import HybridIndex
-from stanceosaurus_hf.inference.vector_cache import user_cache
+from stanceosaurus_hf.case.discover import discover_claims
+from stanceosaurus_hf.discovery.claims import KNOWN_SIMILARITY, Discovery
+from stanceosaurus_hf.discovery.groups import GROUPING
+from stanceosaurus_hf.discovery.linkage import group_texts, word_vectors
+from stanceosaurus_hf.discovery.statements import sentences
+from stanceosaurus_hf.inference.retrieval.embedder import ENGLISH_ENCODER, SENTENCE_ENCODER, SentenceEncoder, bare_text
+from stanceosaurus_hf.inference.retrieval.hybrid import HybridIndex
+from stanceosaurus_hf.inference.retrieval.vector_cache import user_cache
 from stanceosaurus_hf.posts.headlines import read_headline
 from stanceosaurus_hf.terminal import markdown_table
 

@@ -6,7 +6,7 @@ python benchmarks/finding_speed.py DATA_DIR/multifc [--precision float32]
 import torch
 from verify_timing import claims_of_ten_snippets, timed, timing_parser
 
-from stanceosaurus_hf.inference.verifier import Verifier
+from stanceosaurus_hf.inference.verify.verifier import Verifier
 from stanceosaurus_hf.terminal import markdown_table
 
 _MODELS = {"default": "finding", "--finding-model finding-multilingual": "finding-multilingual", "--rating-only": None}

@@ -21,9 +21,9 @@ import yaml
 
 from stanceosaurus_hf import load_model
 from stanceosaurus_hf.evaluation.scores import score
-from stanceosaurus_hf.inference.batching import batch_tokens, in_batches
-from stanceosaurus_hf.inference.engine import build_encoder
-from stanceosaurus_hf.inference.hardware import fastest_float
+from stanceosaurus_hf.inference.engine.batching import batch_tokens, in_batches
+from stanceosaurus_hf.inference.engine.encoder import build_encoder
+from stanceosaurus_hf.inference.engine.hardware import fastest_float
 from stanceosaurus_hf.labels import STANCES, fold_label, fold_probabilities, scheme_labels
 from stanceosaurus_hf.modeling.windows import Reading, read_rows
 from stanceosaurus_hf.terminal import markdown_table, percent

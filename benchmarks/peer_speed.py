@@ -11,10 +11,10 @@ from pathlib import Path
 from stance_sets import PEER, SETS
 from zero_shot_peer import Peer
 
-from stanceosaurus_hf.inference.scorer import StanceScorer
+from stanceosaurus_hf.inference.stance.scorer import StanceScorer
 
 _WARM_UP = 16
-# An English model loads its multilingual twin at the first such post, which is not to be timed.
+# An English model loads its multilingual fallback at the first such post, which is not to be timed.
 _FOREIGN = {"claim": "El puente está cerrado.", "text": "Es falso, el puente sigue abierto desde ayer."}
 
 

@@ -66,8 +66,8 @@ def hide_the_package() -> None:
 
 def main() -> None:
     from stanceosaurus_hf.hub.export import export_model
-    from stanceosaurus_hf.loading import load_config
     from stanceosaurus_hf.modeling.windows import read_rows
+    from stanceosaurus_hf.pretrained.loading import load_config
     from stanceosaurus_hf.terminal import markdown_table
     from stanceosaurus_hf.training.sources import Source, read_source
 

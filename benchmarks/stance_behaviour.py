@@ -9,7 +9,7 @@ import random
 from collections.abc import Callable
 from typing import Any
 
-from stanceosaurus_hf.inference.scorer import StanceScorer
+from stanceosaurus_hf.inference.stance.scorer import StanceScorer
 from stanceosaurus_hf.resources import shipped
 
 Row = dict[str, Any]

@@ -23,10 +23,10 @@ from transformers import pipeline
 
 from stanceosaurus_hf import StanceModel, load_model
 from stanceosaurus_hf.evaluation.scores import score
-from stanceosaurus_hf.inference.batching import batch_tokens, in_batches
+from stanceosaurus_hf.inference.engine.batching import batch_tokens, in_batches
+from stanceosaurus_hf.inference.engine.hardware import fastest_float
 from stanceosaurus_hf.inference.engine.products import int8_works, packing_works
-from stanceosaurus_hf.inference.hardware import fastest_float
-from stanceosaurus_hf.inference.scorer import StanceScorer
+from stanceosaurus_hf.inference.stance.scorer import StanceScorer
 from stanceosaurus_hf.labels import fold_label
 from stanceosaurus_hf.modeling.text import text_pair, tokenize_rows
 from stanceosaurus_hf.training.sources import Source, read_source

@@ -6,7 +6,7 @@ python benchmarks/veracity_speed.py DATA_DIR/multifc [--model MODEL]
 import torch
 from verify_timing import claims_of_ten_snippets, timed, timing_parser
 
-from stanceosaurus_hf.inference.verifier import Verifier
+from stanceosaurus_hf.inference.verify.verifier import Verifier
 
 _WARM_UP = 8
 

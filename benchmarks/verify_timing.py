@@ -5,7 +5,7 @@ import time
 
 from datasets import load_dataset
 
-from stanceosaurus_hf.inference.verifier import Verifier
+from stanceosaurus_hf.inference.verify.verifier import Verifier
 from stanceosaurus_hf.training.veracity.data import Rows
 
 

@@ -15,7 +15,7 @@ from stance_sets import PEER, SETS
 from tqdm.auto import tqdm
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-from stanceosaurus_hf.inference.hardware import fastest_float
+from stanceosaurus_hf.inference.engine.hardware import fastest_float
 from stanceosaurus_hf.modeling.text import normalise_text
 from stanceosaurus_hf.posts.writers import write_rows
 

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from stanceosaurus_hf.hub.training_facts import RUN_FILE
-from stanceosaurus_hf.loading import BUNDLED, bundled_card, bundled_models, editions, locate_model
 from stanceosaurus_hf.modeling.card_edits import CARD_FILE
+from stanceosaurus_hf.pretrained.loading import BUNDLED, bundled_card, bundled_models, editions, locate_model
 
 # The code and the card come from the package, and predictions hold corpus text.
 KEPT = ("*config.json", "*.safetensors", "tokenizer.json")

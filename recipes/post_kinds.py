@@ -16,9 +16,9 @@ import pandas as pd
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
-from stanceosaurus_hf.case.discovery.post_kinds import WEIGHTS_FILE, features
-from stanceosaurus_hf.inference.embedder import ENGLISH_ENCODER, SENTENCE_ENCODER, SentenceEncoder
-from stanceosaurus_hf.inference.vector_cache import user_cache
+from stanceosaurus_hf.discovery.post_kinds import WEIGHTS_FILE, features
+from stanceosaurus_hf.inference.retrieval.embedder import ENGLISH_ENCODER, SENTENCE_ENCODER, SentenceEncoder
+from stanceosaurus_hf.inference.retrieval.vector_cache import user_cache
 from stanceosaurus_hf.terminal import markdown_table
 
 Examples = list[tuple[str, bool]]  # a text, and whether it is of the kind

@@ -8,17 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 from wrapt import register_post_import_hook
 
-from .old_paths import keep_old_paths
-
 if TYPE_CHECKING:
     from .case.case import Case
-    from .inference.scorer import StanceScorer
-    from .inference.verifier import Verifier
-    from .loading import load_model
+    from .inference.stance.scorer import StanceScorer
+    from .inference.verify.verifier import Verifier
     from .modeling.configuration_stance import StanceConfig
     from .modeling.configuration_veracity import VeracityConfig
     from .modeling.modeling_stance import StanceModel
     from .modeling.modeling_veracity import VeracityModel
+    from .pretrained.loading import load_model
     from .training.arguments import ClassBalancedTrainingArguments
     from .training.losses import class_balanced_focal_loss
     from .training.trainer import ClassBalancedTrainer
@@ -44,12 +42,12 @@ _HOMES = {
     "ClassBalancedTrainingArguments": ".training.arguments",
     "StanceConfig": ".modeling.configuration_stance",
     "StanceModel": ".modeling.modeling_stance",
-    "StanceScorer": ".inference.scorer",
+    "StanceScorer": ".inference.stance.scorer",
     "VeracityConfig": ".modeling.configuration_veracity",
     "VeracityModel": ".modeling.modeling_veracity",
-    "Verifier": ".inference.verifier",
+    "Verifier": ".inference.verify.verifier",
     "class_balanced_focal_loss": ".training.losses",
-    "load_model": ".loading",
+    "load_model": ".pretrained.loading",
 }
 
 
@@ -61,4 +59,3 @@ def __getattr__(name: str) -> Any:
 
 # torch takes seconds to import and `--help` must not pay for it, so registering waits for `transformers`.
 register_post_import_hook(lambda _: import_module(".registration", __name__), "transformers")
-keep_old_paths()

@@ -16,12 +16,12 @@ from samples import HERE, Row, test_rows, training_rows
 from scoring import Odds, scores_of, table
 from states import States
 
-from stanceosaurus_hf.adapters import save_adapter
 from stanceosaurus_hf.hub.training_facts import RUN_FILE
-from stanceosaurus_hf.inference.topic_gate import TopicGate
-from stanceosaurus_hf.loading import BUNDLED
+from stanceosaurus_hf.inference.verify.topic_gate import TopicGate
 from stanceosaurus_hf.modeling.finding_results import chosen_dossiers
 from stanceosaurus_hf.modeling.modeling_finding import FindingModel
+from stanceosaurus_hf.pretrained.adapters import save_adapter
+from stanceosaurus_hf.pretrained.loading import BUNDLED
 
 ENCODERS: dict[str, dict[str, Any]] = {
     "finding": {

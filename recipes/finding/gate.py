@@ -9,7 +9,7 @@ from pathlib import Path
 
 from samples import FINDING_OF, Row, evidence_pairs, multifc_pairs, politifact_rulings
 
-from stanceosaurus_hf.inference.topic_gate import TopicGate
+from stanceosaurus_hf.inference.verify.topic_gate import TopicGate
 from stanceosaurus_hf.modeling.finding_results import Pair
 from stanceosaurus_hf.terminal import markdown_table, percent
 

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 import torch
 
-from stanceosaurus_hf.inference.batching import batch_tokens, in_batches
-from stanceosaurus_hf.inference.engine import build_encoder
-from stanceosaurus_hf.inference.hardware import choose_device, choose_precision
+from stanceosaurus_hf.inference.engine.batching import batch_tokens, in_batches
+from stanceosaurus_hf.inference.engine.encoder import build_encoder
+from stanceosaurus_hf.inference.engine.hardware import choose_device, choose_precision
 from stanceosaurus_hf.modeling.finding_results import Pair
 from stanceosaurus_hf.modeling.finding_text import cues_of
 from stanceosaurus_hf.modeling.modeling_finding import FindingModel

@@ -14,7 +14,7 @@ from tqdm import tqdm
 
 from stanceosaurus_hf.corpora.repo import read_repo
 from stanceosaurus_hf.corpora.rows import all_rows
-from stanceosaurus_hf.inference.keywords import KeywordIndex, keywords
+from stanceosaurus_hf.inference.retrieval.keywords import KeywordIndex, keywords
 
 Row = dict[str, Any]
 MIX = runpy.run_path(str(Path(__file__).with_name("build.py")))

@@ -2,7 +2,7 @@
 
 import gradio as gr
 
-from ..inference.ratings import CONFIDENT
+from ..inference.verify.ratings import CONFIDENT
 from ..labels import STANCES
 from ..posts.records import Row
 from ..report.charts import label_colours

@@ -4,10 +4,10 @@ import threading
 from functools import cached_property
 from typing import Any
 
-from ..inference.scorer import StanceScorer
-from ..inference.verifier import Verifier
-from ..loading import load_config
+from ..inference.stance.scorer import StanceScorer
+from ..inference.verify.verifier import Verifier
 from ..modeling.configuration_veracity import VeracityConfig
+from ..pretrained.loading import load_config
 from ..report.charts import label_colours
 from ..report.tally import reading_order
 from .turns import current_turn
@@ -35,9 +35,9 @@ class _SharedScorer(StanceScorer):
         return super()._loaded
 
     @cached_property
-    def _twin(self) -> StanceScorer:
+    def _fallback(self) -> StanceScorer:
         current_turn().say_loading("multilingual model")
-        return super()._twin
+        return super()._fallback
 
 
 class Models:

@@ -8,8 +8,8 @@ from typing import Any
 
 import gradio as gr
 
+from ..posts.duplicates import count_of, original_author, words_key
 from ..posts.records import Row
-from ..report.copies import count_of, original_author, words_key
 from ..report.tally import SKIPPED, excerpt
 from .wiring import AT_ONCE, html_panel, render
 

@@ -15,13 +15,14 @@ from zipfile import BadZipFile
 from pyarrow import ArrowException
 from python_calamine import CalamineError, CalamineWorkbook
 
-from ..case.classify import Progress, classify_posts
-from ..case.corrected_files import correction_choices
+from ..case.classify import classify_posts
 from ..case.summary import Summary
-from ..inference.scorer import StanceScorer
+from ..inference.stance.scorer import StanceScorer
+from ..posts.corrections import correction_choices
 from ..posts.formats.streams import open_bytes
 from ..posts.records import ReadOptions
 from ..posts.writers import write_rows
+from ..progress import Progress
 from ..report.page import write_report
 from .unpacked_size import unpacks_beyond
 

@@ -1,39 +1,49 @@
 """A collection of posts, claims, predictions and reviews that lasts: the calls behind `stanceosaurus case`."""
 
-import tempfile
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..inference.matching import Matching
-from ..posts.claims import Claim, claim_notes
+from ..inference.retrieval.matching import Matching
+from ..notes import collecting, note
+from ..posts.claims import Claim, claim_notes, gather_claims
+from ..posts.files import PostFiles, check_standard_input
 from ..posts.formats.streams import STANDARD_INPUT
-from ..posts.intake import Intake
-from ..posts.records import Post, ReadOptions, Record, Row
-from ..posts.tables import read_records, source_name
-from ..posts.values import plain_row
-from ..posts.writers import check_outputs, output_format, write_rows
-from .classify import Progress, check_standard_input, gather_claims, reporting
-from .folder.adding import Addition, Change
+from ..posts.records import Post, ReadOptions, Row
+from ..posts.tables import GivenRows, Source, read_records, source_name
+from ..posts.writers import check_outputs, output_format
+from ..progress import Progress, reporting, silent
+from .classify import ScorerSettings
+from .columns import case_columns, keep_columns
+from .folder.adding import Addition
 from .folder.claims import EVERY, MATCHED, OWN, active_claims, find_claim, remove_claim, reword_claim
-from .folder.database import VECTORS_FILE, Folder, changing, is_case, reading, require_case
+from .folder.database import VECTORS_FILE, Folder, changing, reading, require_case
 from .folder.posts import delete_post, posts_with_id, stored_posts
-from .folder.updating import Update
-from .overview import POST_COLUMNS, CaseRows, Overview, show_case
+from .overview import Overview, show_case
 from .pairing import forget_posts
-from .review.sheets import Taken, rows_to_review, take_corrections
-from .review.standing import Standing
+from .results import Results
+from .review.sheets import ImportedReviews, rows_to_review, take_corrections
+from .review.state import learnt_state
+from .updating import Update
+from .workers import open_workers
 
-__all__ = ["Case", "is_case"]
 
-_GIVEN_ROWS = "the rows given"
+@dataclass
+class Change:
+    """What a command did to a case."""
 
-
-def _silent(stage: str, done: int, total: int | None) -> None:
-    pass
+    new_posts: int = 0
+    repeats: int = 0  # rows that hold a post that the case had already
+    new_claims: int = 0
+    scored: int = 0  # distinct pairs that the model read
+    posts: int = 0  # in the case now
+    claims: int = 0
+    read_as: list[str] = field(default_factory=list)  # a line for each file, with the columns that were used
+    notes: list[str] = field(default_factory=list)  # show them to the user
+    seconds: float = 0.0
 
 
 class Case:
@@ -72,7 +82,8 @@ class Case:
         device: str | None = None,
         columns: Mapping[str, str] | None = None,
         read_options: ReadOptions | None = None,
-        progress: Progress = _silent,
+        ray_address: str | None = None,
+        progress: Progress = silent,
     ) -> Change:
         """Add posts, claims or both, and classify what is new. With neither, finish an interrupted addition.
 
@@ -88,40 +99,37 @@ class Case:
         Matching(**matching)  # refuses a bad value before it is stored
         if posts is None and claim is None and claims_file is None:
             require_case(self.folder)
-        with _as_files(posts) as (paths, name):
-            check_standard_input([*paths, claims_file])
-            for path in paths:
-                if str(path) != STANDARD_INPUT and not Path(path).exists():
-                    raise FileNotFoundError(f"{path} does not exist; check the name")
-            claims = gather_claims(claim, claims_file)
-            intake = Intake(paths, read_options or ReadOptions(), columns or {}, needs_claims=False, keeps_claims=True)
-            with self._changing(progress, restore, precision, device) as (folder, addition, change, update):
-                scope = MATCHED if claims_file is not None and not exhaustive else EVERY
-                addition.add_claims(claims, scope, restore=claim is not None)
-                if paths:
-                    named = (replace(post, source=name or post.source) for post in intake)
-                    own = "claim" in (columns or {}) or all(stored.scope == OWN for stored in active_claims(folder))
-                    addition.add_posts(reporting(named, "Reading", None, progress), with_own_claims=own)
-                    addition.add_columns(intake, [role for role in POST_COLUMNS if own or role != "claim"])
-                    if not intake.columns and len(paths) == 1:
-                        change.notes.append(f"{name or source_name(paths[0])}: there are no posts")
-                    change.read_as, change.notes = [] if name else intake.read_as, intake.notes + change.notes
-                update.use_matching(matching)
-                if model is not None or scheme is not None:
-                    update.use_model(model, scheme)
+        sources = _sources(posts)
+        check_standard_input([*sources, claims_file])
+        for path in sources:
+            if isinstance(path, str | Path) and str(path) != STANDARD_INPUT and not Path(path).exists():
+                raise FileNotFoundError(f"{path} does not exist; check the name")
+        claims = gather_claims(claim, claims_file)
+        files = PostFiles(sources, read_options or ReadOptions(), columns or {}, needs_claims=False, keeps_claims=True)
+        with self._changing(progress, restore, precision, device, ray_address) as (folder, addition, change, update):
+            addition.add_claims(claims, MATCHED if claims_file and not exhaustive else EVERY, restore=claim is not None)
+            if sources:
+                own = "claim" in (columns or {}) or all(stored.scope == OWN for stored in active_claims(folder))
+                addition.add_posts(reporting(files, "Reading", None, progress), with_own_claims=own)
+                keep_columns(folder, addition, files, own)
+                if not files.columns and len(sources) == 1:
+                    note(f"{source_name(sources[0])}: there are no posts")
+            update.use_matching(matching)
+            if model is not None or scheme is not None:
+                update.use_model(model, scheme)
         return change
 
-    def reword(self, claim: str | int, text: str, *, progress: Progress = _silent) -> Change:
+    def reword(self, claim: str | int, text: str, *, progress: Progress = silent) -> Change:
         """Give a claim, named by its wording or number, a new wording. It keeps its reviews."""
         require_case(self.folder)
         [wording] = gather_claims(text, None)
         with self._changing(progress) as (folder, _, change, _):
             reword_claim(folder, find_claim(folder, claim), wording)
-            change.notes += claim_notes([wording])
+            note(*claim_notes([wording]))
         return change
 
     def remove(
-        self, *, claims: Sequence[str | int] = (), posts: Sequence[str] = (), progress: Progress = _silent
+        self, *, claims: Sequence[str | int] = (), posts: Sequence[str] = (), progress: Progress = silent
     ) -> Change:
         """Remove claims by wording or number, and delete posts by id. Later files do not bring them back."""
         require_case(self.folder)
@@ -137,21 +145,35 @@ class Case:
 
     @contextmanager
     def _changing(
-        self, progress: Progress, restore: bool = False, precision: str = "auto", device: str | None = None
+        self,
+        progress: Progress,
+        restore: bool = False,
+        precision: str = "auto",
+        device: str | None = None,
+        ray_address: str | None = None,
     ) -> Iterator[tuple[Folder, Addition, Change, Update]]:
         """The block is one transaction, after which the case is brought up to date."""
         started, change = time.monotonic(), Change()
-        with changing(self.folder, lambda: progress("Waiting for another command", 0, None)) as folder:
-            update = Update(folder, progress, precision, device)
+        with (
+            open_workers(ray_address, device) as workers,
+            changing(self.folder, lambda: progress("Waiting for another command", 0, None)) as folder,
+            collecting() as notes,
+        ):
+            settings = ScorerSettings(**folder.setting("model", {}), precision=precision, device=device)
+            update = Update(folder, settings, progress, self.vectors, workers)
             with folder.database:
-                yield folder, Addition(folder, change, restore), change, update
+                addition = Addition(folder, restore)
+                yield folder, addition, change, update
             update.run()
             change.posts = folder.value("SELECT count(*) FROM posts")
             change.claims = folder.value("SELECT count(*) FROM claims WHERE NOT removed")
-        change.scored, change.seconds = update.scored, time.monotonic() - started
-        change.notes = list(dict.fromkeys(change.notes + update.notes))
+        change.new_posts, change.repeats = addition.arrivals.new, addition.arrivals.repeats
+        change.new_claims, change.scored = len(addition.new_claims), update.scored
+        change.read_as, change.notes, change.seconds = notes.read_as, notes.texts, time.monotonic() - started
 
-    def review(self, corrections: Any = None, *, claim: str | int | None = None, port: int = 0) -> Taken | None:
+    def review(
+        self, corrections: Any = None, *, claim: str | int | None = None, port: int = 0
+    ) -> ImportedReviews | None:
         """Take the `corrected_stance` of a file or of rows, or with neither open the review page until Ctrl-C.
 
         A row names its post by `id` or `text`, and its `claim` where the post has several. The page offers the posts of
@@ -162,25 +184,23 @@ class Case:
 
             review_in_browser(self.folder, claim, port)
             return None
-        with reading(self.folder) as folder:
-            if isinstance(corrections, str | Path):
-                return take_corrections(folder, read_records(corrections), source_name(corrections))
-            records = (Record(row, f"row {number}") for number, row in enumerate(_rows(corrections), 1))
-            return take_corrections(folder, records, _GIVEN_ROWS)
+        source = corrections if isinstance(corrections, str | Path) else _given_rows(corrections)
+        with reading(self.folder) as folder, collecting() as notes:
+            saved, known = take_corrections(folder, read_records(source), source_name(source))
+        return ImportedReviews(saved, known, notes.texts)
 
     def to_review(self, count: int = 100, *, claim: str | int | None = None) -> list[Row]:
         """The posts that the page would offer next. Fill in each `corrected_stance`, and give them to `review`."""
         with reading(self.folder) as folder:
-            standing = Standing(folder)
-            standing.learn(folder)
-            return list(
-                rows_to_review(folder, standing, count, None if claim is None else find_claim(folder, claim).number)
-            )
+            only = None if claim is None else find_claim(folder, claim).number
+            return list(rows_to_review(folder, learnt_state(folder), count, only))
 
     def results(self) -> list[Row]:
         """The rows of `case show`. `stance` is the person's label where `reviewed` is true."""
         with reading(self.folder) as folder:
-            return [written for _, written in CaseRows(folder)]
+            results = Results(folder, learnt_state(folder))
+            columns = case_columns(results)
+            return [columns.cells(post, row) for post, row, _ in results]
 
     def show(
         self,
@@ -188,7 +208,7 @@ class Case:
         report: str | Path | None = None,
         *,
         first_rows: int = 0,
-        progress: Progress = _silent,
+        progress: Progress = silent,
     ) -> Overview:
         """The case's counts, estimates and gain from learning. Writes the rows to `output` and a page to `report`."""
         started = time.monotonic()
@@ -226,21 +246,15 @@ def _one_post(folder: Folder, post_id: str) -> tuple[int, Post]:
     return found[0]
 
 
-def _rows(given: Any) -> list[Row]:
-    from ..inference.inputs import as_rows
+def _given_rows(given: Any) -> GivenRows:
+    from ..modeling.rows import as_rows  # loads transformers
 
-    return [plain_row(row) for row in as_rows(given, ("text",))[0]]
+    return GivenRows(as_rows(given, ("text",))[0])
 
 
-@contextmanager
-def _as_files(posts: Any) -> Iterator[tuple[list[str | Path], str | None]]:
-    """Files to read, and the name to record in place of a temporary one's. Rows are read as any file is."""
+def _sources(posts: Any) -> list[Source]:
     posts = [] if posts is None else [posts] if isinstance(posts, str | Path) else posts
     if isinstance(posts, Iterator):
         posts = list(posts)
-    if isinstance(posts, list | tuple) and all(isinstance(path, str | Path) for path in posts):
-        yield list(posts), None
-        return
-    with tempfile.TemporaryDirectory(prefix="stanceosaurus-") as folder:
-        write_rows(path := Path(folder, "rows.jsonl"), _rows(posts))
-        yield [path], _GIVEN_ROWS
+    are_files = isinstance(posts, list | tuple) and all(isinstance(path, str | Path) for path in posts)
+    return list(posts) if are_files else [_given_rows(posts)]

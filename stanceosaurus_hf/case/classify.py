@@ -1,43 +1,35 @@
-"""The one call behind `stanceosaurus classify` and the app: posts and claims in, results and a report out."""
+"""The call behind `stanceosaurus classify` and the app: a case that is thrown away once its results are written."""
 
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
-from dataclasses import asdict, astuple, dataclass, replace
-from functools import partial
-from itertools import repeat
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
-from .. import __version__
-from ..inference.matching import ClaimMatcher, Matching
-from ..posts.claims import Claim, claim_notes, distinct_claims, own_claim, read_claims
-from ..posts.formats.streams import STANDARD_INPUT
-from ..posts.intake import Intake
-from ..posts.records import Post, ReadOptions, Row
-from ..posts.tables import source_name
-from ..posts.values import as_text, plain_value
-from ..posts.writers import check_fits_xlsx, check_outputs, move_into_place, output_format, write_rows
-from .corrected_files import corrected_rows, correction_choices
-from .discovery.unmatched import UnmatchedPosts
-from .ledger import Ledger
-from .pairing import Candidate, matched_candidates, pairs_to_score, texts_to_match
+from ..inference.retrieval.matching import Matching
+from ..notes import collecting, note
+from ..posts.claims import gather_claims
+from ..posts.files import PostFiles, check_standard_input
+from ..posts.records import Post, ReadOptions
+from ..posts.values import as_text
+from ..posts.writers import check_fits_xlsx, check_outputs, output_format
+from ..progress import Progress, reporting, silent
+from .columns import input_columns
+from .folder.adding import Addition
+from .folder.claims import EVERY, MATCHED
+from .folder.database import VECTORS_FILE
+from .folder.temporary import temporary_case
 from .results import Results
-from .store import PostStore
+from .review.sheets import refuse_to_lose_corrections
 from .summary import Summary
-from .workers import Predictor, Workers, in_this_process
-from .workspace import Workspace, open_workspace
+from .updating import Update
+from .workers import open_workers
+from .writing import write_results
 
 if TYPE_CHECKING:
-    from ..inference.scorer import StanceScorer
-
-# Called with a stage's name, how much of it is done, and its total if that is known.
-Progress = Callable[[str, int, int | None], None]
-Item = TypeVar("Item")
-
-_ROWS_BETWEEN_REPORTS = 1000
+    from ..inference.stance.scorer import StanceScorer
 
 
 @dataclass(frozen=True)
@@ -50,7 +42,7 @@ class ScorerSettings:
     scheme: str | None = None
 
     def load(self) -> StanceScorer:
-        from ..inference.scorer import StanceScorer
+        from ..inference.stance.scorer import StanceScorer
 
         return StanceScorer(**asdict(self))
 
@@ -69,7 +61,7 @@ def classify_posts(
     matching: Matching | None = None,
     ray_address: str | None = None,
     first_rows: int = 50,
-    progress: Progress = lambda stage, done, total: None,
+    progress: Progress = silent,
 ) -> Summary:
     """Classify the posts of one file or several, and write the results to `output` and a page to `report`.
 
@@ -88,100 +80,43 @@ def classify_posts(
     as_xlsx = output is not None and output_format(output) == "xlsx"
     check_standard_input([*paths, claims_file])
     targets = check_outputs([output, report], [*paths, claims_file])
-    _refuse_corrected(targets)
-    claims = gather_claims(claim, claims_file)
-    matched = claims_file is not None and not exhaustive
+    claims, matched = gather_claims(claim, claims_file), claims_file is not None and not exhaustive
+    files = PostFiles(paths, read_options or ReadOptions(), columns or {}, needs_claims=not claims)
 
-    with open_workspace(targets[0] if targets and resumable else None) as workspace:
-        intake = Intake(paths, read_options or ReadOptions(), columns or {}, needs_claims=not claims)
-        incoming = _fitting_xlsx(intake) if as_xlsx else intake
-        store = PostStore(workspace.database, reporting(incoming, "Reading", None, progress))
-        if not len(store):
-            raise ValueError(f"{', '.join(map(source_name, paths))}: there are no posts; give a file with at least one")
-
+    with temporary_case(targets[0] if targets and resumable else None) as folder, collecting() as notes:
+        refuse_to_lose_corrections(folder, targets)
+        addition, incoming = Addition(folder), _fitting_xlsx(files) if as_xlsx else files
+        addition.add_posts(reporting(incoming, "Reading", None, progress), with_own_claims=not claims)
+        files.require_posts()
+        addition.add_claims(claims, MATCHED if matched else EVERY)
         # A report groups the unmatched posts, by the vectors that matching has made.
-        vectors = workspace.scratch / "vectors.sqlite" if report is not None and ray_address is None else None
-        with _workers(ray_address, settings.device) as workers:
-            loaded = scorer.load() if isinstance(scorer, ScorerSettings) else scorer
-            candidates: Iterator[list[Candidate]]
-            if matched:
-                candidates = match_posts(
-                    workspace, store, claims, matching or Matching(), settings.device, workers, progress, vectors
-                )
+        vectors = folder.path / VECTORS_FILE if report is not None else None
+        with open_workers(ray_address, settings.device) as workers:
+            update = Update(folder, settings, progress, vectors, workers)
+            if isinstance(scorer, ScorerSettings):
+                update.use_model()
             else:
-                every_claim: list[Candidate] = [(index, None) for index in range(len(claims))]
-                candidates = repeat(every_claim or [(None, None)], len(store))
-            scores = Ledger(workspace.database, "scores", _identity(settings) if resumable else None)
-            scores.ask(reporting(pairs_to_score(store, claims, candidates), "Pairing", None, progress))
-            _answer(
-                scores,
-                with_full_path(settings).load if ray_address else lambda: loaded,
-                workers,
-                "Classifying",
-                progress,
-            )
+                update.use_scorer(scorer, "loaded")
+            folder.set("matching", asdict(matching or Matching()))
+            update.run()
 
-        results = Results(intake, store, claims, scores, loaded.columns, matched=matched, many_files=len(paths) > 1)
-        summary = Summary(list(loaded.labels), len(store) - len(store.repeats), intake.blank_rows, notes=intake.notes)
-        summary.repeats, summary.read_as = len(store.repeats), intake.read_as
-        summary.notes += claim_notes(claims)
-        summary.scored, summary.resumed = scores.pending, scores.resumed
-        about_input = _without_folders([*summary.read_as, *summary.notes], paths)
-        _write(workspace, results, summary, about_input, first_rows, output, report, settings.device, vectors, progress)
-    summary.seconds = time.monotonic() - started
+        results = Results(folder)
+        written = input_columns(results, addition, files, ["similarity"] * matched + ["source_file"] * (len(paths) > 1))
+        summary = write_results(
+            results,
+            written,
+            output,
+            report,
+            report_notes=lambda: _without_folders([*notes.read_as, *notes.texts], paths),
+            first_rows=first_rows,
+            progress=progress,
+            device=settings.device,
+        )
+        if output is not None:
+            note(*(f"the input's column {old!r} is kept as {new!r}" for old, new in written.renamed.items()))
+    summary.blank_rows, summary.read_as, summary.notes = files.blank_rows, notes.read_as, notes.texts
+    summary.scored, summary.resumed, summary.seconds = update.scored, update.reused, time.monotonic() - started
     return summary
-
-
-def check_standard_input(paths: Sequence[str | Path | None]) -> None:
-    if list(map(str, paths)).count(STANDARD_INPUT) > 1:
-        raise ValueError("standard input can be read only once; give the posts or the claims as a file")
-
-
-def _refuse_corrected(targets: Iterable[Path]) -> None:
-    for target in targets:
-        if next(corrected_rows(target), None):
-            raise ValueError(
-                f"{target} holds corrected stances, which would be lost; write to another name, or delete it first"
-            )
-
-
-def with_full_path(settings: ScorerSettings) -> ScorerSettings:
-    """A worker or a later command has another working folder, so a model's folder needs its full path."""
-    from ..loading import bundled_models
-
-    is_folder = settings.model not in bundled_models() and Path(settings.model).is_dir()
-    return replace(settings, model=str(Path(settings.model).resolve())) if is_folder else settings
-
-
-def weight_files(model: str) -> list[Path]:
-    """With the config. A Hub id has none."""
-    from ..loading import locate_model
-
-    folder = Path(locate_model(model))
-    files = sorted(folder.iterdir()) if folder.is_dir() else []
-    return [file for file in files if file.suffix == ".safetensors" or file.name == "config.json"]
-
-
-def _identity(settings: ScorerSettings) -> object:
-    """All that a score depends on, so that a run is never resumed with another model's answers."""
-    return [
-        __version__,
-        list(map(str, astuple(settings))),
-        [(file.stat().st_size, file.stat().st_mtime_ns) for file in weight_files(settings.model)],
-    ]
-
-
-def gather_claims(claim: str | Sequence[str] | None, claims_file: str | Path | None) -> list[Claim]:
-    if claims_file is not None:
-        if claim is not None:
-            raise ValueError("there are both a claim and a file of claims; add the claim to the file")
-        return read_claims(claims_file)
-    if claim is None:
-        return []
-    texts = [plain_value(text).strip() for text in ([claim] if isinstance(claim, str) else claim)]
-    if not texts or not all(texts):
-        raise ValueError("the claim is empty; state it as one sentence")
-    return distinct_claims(map(Claim, texts))
 
 
 def _fitting_xlsx(posts: Iterable[Post]) -> Iterator[Post]:
@@ -194,95 +129,8 @@ def _fitting_xlsx(posts: Iterable[Post]) -> Iterator[Post]:
         yield post
 
 
-def reporting(items: Iterable[Item], stage: str, total: int | None, progress: Progress) -> Iterator[Item]:
-    done = 0
-    progress(stage, done, total)
-    for done, item in enumerate(items, 1):
-        yield item
-        if done % _ROWS_BETWEEN_REPORTS == 0:
-            progress(stage, done, total)
-    progress(stage, done, done)
-
-
-def _workers(ray_address: str | None, device: str | None) -> AbstractContextManager[Workers]:
-    if ray_address is None:
-        return nullcontext(in_this_process)
-    from .ray_workers import ray_workers
-
-    return ray_workers(ray_address, device)
-
-
-def _answer(ledger: Ledger, load: Callable[[], Predictor], workers: Workers, stage: str, progress: Progress) -> None:
-    total = ledger.resumed + ledger.pending
-    answers = workers(load, ledger.unanswered()) if ledger.pending else iter([])
-    progress(stage, ledger.resumed, total)
-    for count in ledger.save(answers):
-        progress(stage, ledger.resumed + count, total)
-
-
-def match_posts(
-    workspace: Workspace,
-    store: PostStore,
-    claims: list[Claim],
-    matching: Matching,
-    device: str | None,
-    workers: Workers,
-    progress: Progress,
-    post_cache: Path | None = None,
-) -> Iterator[list[Candidate]]:
-    texts = [claim.text for claim in claims]
-    matches = Ledger(workspace.database, "matches", [__version__, astuple(matching), texts])
-    matches.ask(texts_to_match(store))
-    _answer(matches, partial(ClaimMatcher, texts, matching, device, post_cache), workers, "Matching", progress)
-    return matched_candidates(store, matches)
-
-
 def _without_folders(lines: list[str], paths: Sequence[str | Path]) -> list[str]:
     """A report is sent on, so it names a file and not where its maker keeps it."""
     for path in sorted(map(str, paths), key=len, reverse=True):
         lines = [line.replace(path, Path(path).name) for line in lines]
     return lines
-
-
-def _write(
-    workspace: Workspace,
-    results: Results,
-    summary: Summary,
-    about_input: list[str],
-    first_rows: int,
-    output: str | Path | None,
-    report: str | Path | None,
-    device: str | None,
-    vectors: Path | None,
-    progress: Progress,
-) -> None:
-    """Fill the summary and write both files as drafts; only then replace what was there."""
-    unmatched = UnmatchedPosts(to_group=report is not None)
-
-    def counted_rows() -> Iterator[Row]:
-        for row, written in reporting(results.both_shapes(), "Writing", len(results), progress):
-            if row is not None:
-                summary.count(row, first_rows)
-                unmatched.see(row)
-            yield written
-
-    drafts: dict[Path, Path] = {}
-    if output is None:
-        for _ in counted_rows():
-            pass
-    else:
-        drafts[Path(output)] = workspace.scratch / "results" / Path(output).name
-        write_rows(drafts[Path(output)], counted_rows(), results.columns, choices=correction_choices(summary.labels))
-        summary.notes += [f"the input's column {old!r} is kept as {new!r}" for old, new in results.renamed.items()]
-    about_rows = unmatched.notes() + (claim_notes(list(map(own_claim, summary.claims))) if results.own_claims else [])
-    summary.notes += about_rows
-    if report is not None:
-        from ..report.page import write_report
-
-        groups, about_groups = unmatched.groups(device, vectors, progress)
-        drafts[Path(report)] = workspace.scratch / "report.html"
-        rows = reporting(results.report_rows(), "Reporting", summary.rows, progress)
-        write_report(rows, drafts[Path(report)], notes=about_input + about_rows + about_groups, unmatched_groups=groups)
-    _refuse_corrected(drafts)  # again, since someone may have saved the file during the run
-    for target, draft in drafts.items():
-        move_into_place(draft, target)

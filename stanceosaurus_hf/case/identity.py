@@ -37,10 +37,6 @@ def post_name(fields: Row) -> bytes:
     return digest(key, "scope", scope)
 
 
-def platforms_agree(one: str, other: str) -> bool:
-    return one == other or not (one and other)
-
-
 def is_bare(fields: Row) -> bool:
     """Whether the row has nothing but its words to be known by."""
     return not (thread_key(fields["id"]) or any(fields[name] for name in _CIRCUMSTANCES))

@@ -2,33 +2,32 @@
 
 import logging
 import os
+import pickle
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 
 import pyarrow as pa
 
-from .ledger import Task
-from .workers import Predictor, Workers, answer, batches_by_length
+from .workers import Answer, Predict, Task, Workers, answer, batches_by_length
 
 _BATCHES_IN_A_WAVE = 2000  # bounds what sits in the object store; workers load the model once a wave
 
 
-def _as_table(batch: list[Task]) -> pa.Table:
-    keys, texts = zip(*batch, strict=True)
-    return pa.table({"key": pa.array(keys, pa.binary()), "json": pa.array(texts, pa.string())})
+def _as_table(batch: list) -> pa.Table:
+    return pa.table({"batch": [pickle.dumps(batch)]})
 
 
-def _as_batch(table: pa.Table) -> list[Task]:
-    return list(zip(table["key"].to_pylist(), table["json"].to_pylist(), strict=True))
+def _as_batch(table: pa.Table) -> list:
+    return [item for batch in table["batch"].to_pylist() for item in pickle.loads(batch)]
 
 
 class _Worker:
-    def __init__(self, load: Callable[[], Predictor]) -> None:
-        self._predictor = load()
+    def __init__(self, load: Callable[[], Predict]) -> None:
+        self._predict = load()
 
     def __call__(self, table: pa.Table) -> pa.Table:
-        return _as_table(answer(self._predictor, _as_batch(table)))
+        return _as_table(answer(self._predict, _as_batch(table)))
 
 
 @contextmanager
@@ -41,7 +40,7 @@ def ray_workers(address: str, device: str | None) -> Iterator[Workers]:
     except ImportError:
         raise ValueError("--ray needs Ray, which is not installed: pip install 'ray[data]'") from None
 
-    def on_cluster(load: Callable[[], Predictor], tasks: Iterable[Task]) -> Iterator[list[Task]]:
+    def on_cluster(load: Callable[[], Predict], tasks: Iterable[Task]) -> Iterator[list[Answer]]:
         resources = ray.cluster_resources()
         gpus = int(resources.get("GPU", 0)) if device != "cpu" else 0
         batches = batches_by_length(tasks)

@@ -1,106 +1,94 @@
-"""Result rows in their two shapes: the user's columns with ours added, and the fixed shape of reports."""
+"""A case's result rows, in the fixed shape that reports take."""
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from __future__ import annotations
 
-from ..posts.claims import Claim, own_claim
-from ..posts.columns import find_roles, plain_name
-from ..posts.intake import Intake
-from ..posts.records import Post, Row
-from .ledger import Ledger
-from .store import PostStore
+import json
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-POST_FIELDS = (
-    "id", "platform", "created_at", "author", "original_author", "url", "likes", "shares", "text", "parent_text",
-    "quoted_text", "link_titles",
-)  # fmt: skip
-# What `train` and `evaluate` must find in a results file without being told the input's column names.
-_READ_BACK = ("id", "claim", "text", "parent_text", "quoted_text", "link_titles")
+import numpy as np
+
+from ..posts.claims import Claim
+from ..posts.records import POST_FIELDS, Post, Row
+from .folder.claims import OWN, active_claims
+from .folder.database import Folder
+from .folder.posts import shown_id, stored_posts
+from .folder.temporary import own_claim_of, repeated_rows
+
+if TYPE_CHECKING:
+    from .review.state import ReviewState
+
+POST_COLUMNS = ("id", "parent_id", *POST_FIELDS[1:], "claim")
+_PAIRS = "SELECT post, claim, similarity, json FROM pairs LEFT JOIN scores ON number = score ORDER BY post, {}"
+_NO_CLAIM = Claim("")
 
 
 class Results:
-    """The rows of a finished run, which can be streamed any number of times."""
+    """One row for each pair, and one for each post that has none. They can be streamed any number of times.
 
-    def __init__(
-        self,
-        intake: Intake,
-        store: PostStore,
-        claims: Sequence[Claim],
-        scores: Ledger,
-        score_columns: Sequence[str],
-        *,
-        matched: bool,
-        many_files: bool,
-    ) -> None:
-        self._store, self._claims, self._scores = store, claims, scores
-        self.own_claims = not claims
-        self._no_scores = dict.fromkeys(score_columns)
-        self._details = [name for name in ("id", "rating", "url") if any(getattr(claim, name) for claim in claims)]
-        self._extras = [f"claim_{name}" for name in self._details] + ["similarity"] * matched
-        self._extras += ["source_file"] * many_files
+    With `state`, a row has a person's label, or the model's after learning from them.
+    """
 
-        usual = find_roles(intake.columns)
-        needed = {"id": True, "claim": True, "parent_text": bool(store.parents), "quoted_text": store.has_quotes}
-        self._filled_in: dict[str, str] = {}  # the user's columns whose empty cells the thread fills
-        roles = []
-        for role in _READ_BACK:
-            used = set() if role == "claim" and claims else intake.role_columns[role]
-            if used != {usual.get(role)}:
-                roles += [role] if used or needed.get(role) else []
-            elif role in ("claim", "parent_text"):
-                self._filled_in[usual[role]] = role
-        self._added = [*roles, *self._extras, "status", *score_columns]
-        theirs = [name for name in intake.columns if name != "warning" or store.has_own_warnings]
-        self.renamed = make_way(theirs, self._added, roles)
-        self.columns = [self.renamed.get(name, name) for name in theirs] + self._added
+    def __init__(self, folder: Folder, state: ReviewState | None = None) -> None:
+        self.folder, self._state = folder, state
+        stored = active_claims(folder)
+        self.claims = {each.number: each.claim for each in stored}
+        self.has_own_claims = all(each.scope == OWN for each in stored)
+        self.labels: list[str] = folder.setting("labels", [])
+        self.repeats = repeated_rows(folder)
+        self._threshold = folder.setting("review_threshold")
+        self._probabilities = [f"p_{label}" for label in self.labels]
+        self.score_columns = ["stance", "confidence", *self._probabilities, "needs_review", "leaning", "model"]
+        details = [name for name in ("id", "rating", "url") if any(getattr(each.claim, name) for each in stored)]
+        self.claim_columns = {f"claim_{name}": name for name in details}
+        with_posts = folder.database.execute("SELECT number, time FROM additions WHERE posts ORDER BY 1").fetchall()
+        latest: tuple[int | None, str | None] = with_posts[-1] if len(with_posts) > 1 else (None, None)
+        self._last, self.last_addition = latest
 
-    def __len__(self) -> int:
-        return len(self._scores)
+    def __iter__(self) -> Iterator[tuple[Post, Row, bool]]:
+        """Each row after its post, and whether it counts, which a repeated one does not."""
+        folder, execute = self.folder, self.folder.database.execute
+        blank = dict.fromkeys([*self.score_columns, "model_stance", "similarity", "warning"]) | {"reviewed": False}
+        all_unpaired = folder.setting("all_unpaired")
+        places = execute("SELECT addition, number IN unpaired FROM posts ORDER BY number")
+        # A post's pairs were made with the nearest claim first. Reviews index them by claim.
+        pairs = enumerate(execute(_PAIRS.format("pairs.rowid" if self._state is None else "claim")))
+        index, pair = next(pairs, (0, None))
+        for (number, post), (addition, unpaired) in zip(stored_posts(folder), places, strict=True):
+            row = {name: post.fields[name] for name in POST_COLUMNS} | blank
+            row.update(id=shown_id(folder, number, post), source_file=post.source, new=addition == self._last)
+            parts = []
+            while pair is not None and pair[0] == number:
+                labelled = self._labelled(index, json.loads(pair[3] or "{}"))
+                parts.append(self._about(self.claims[pair[1]]) | {"similarity": pair[2]} | labelled)
+                index, pair = next(pairs, (0, None))
+            for part in parts or [self._skipped(number, post, unpaired or all_unpaired)]:
+                warning = "; ".join(filter(None, (post.problem, post.fields["warning"], part.get("warning"))))
+                yield post, {**row, **part, "warning": warning or None}, number not in self.repeats
 
-    def _rows(self) -> Iterator[tuple[int, Row, Row]]:
-        grouped = groupby(self._scores.answered(), key=lambda entry: entry[0])
-        for post, (number, entries) in zip(self._store, grouped, strict=True):
-            fields = {name: post.fields[name] for name in POST_FIELDS}
-            fields["id"] = fields["id"] or str(number + 1)
-            fields |= {"reviewed": False, "new": False}
-            for _, (status, index, similarity), scores in entries:
-                claim = own_claim(post.fields["claim"]) if index is None else self._claims[index]
-                extras = {"similarity": similarity, "source_file": post.source}
-                extras |= {f"claim_{name}": getattr(claim, name) for name in self._details}
-                row = (
-                    fields
-                    | {"claim": claim.text, "claim_warning": claim.remark, "status": status}
-                    | {name: extras[name] for name in self._extras}
-                )
-                row |= scores or self._no_scores
-                yield number, post.values, row | {"warning": all_warnings(post, row["warning"])}
+    def _about(self, claim: Claim) -> Row:
+        details = {column: getattr(claim, name) for column, name in self.claim_columns.items()}
+        return details | {"claim": claim.text, "claim_warning": claim.remark}
 
-    def report_rows(self) -> Iterator[Row]:
-        return (row for number, _, row in self._rows() if number not in self._store.repeats)
+    def _skipped(self, number: int, post: Post, is_pending: bool) -> Row:
+        unpaired = "pending" if is_pending else "no_claim" if self.has_own_claims else "unmatched"
+        status, claim = "unreadable" if post.problem else "empty" if post.is_empty else unpaired, _NO_CLAIM
+        if self.folder.is_temporary and status != "unmatched":  # the row stays under its claim, as in the input
+            only = next(iter(self.claims)) if len(self.claims) == 1 and not self.has_own_claims else 0
+            claim = self.claims.get(only or own_claim_of(self.folder, number), _NO_CLAIM)
+        return self._about(claim) | {"status": status}
 
-    def both_shapes(self) -> Iterator[tuple[Row | None, Row]]:
-        """Each row as the report takes it, or None for a repeated post, and as the output file has it."""
-        for number, values, row in self._rows():
-            written = {self.renamed.get(name, name): value for name, value in values.items()}
-            written |= {column: row[role] for column, role in self._filled_in.items() if not written.get(column)}
-            yield None if number in self._store.repeats else row, written | {name: row[name] for name in self._added}
-
-
-def all_warnings(post: Post, from_model: str | None) -> str | None:
-    return "; ".join(filter(None, (post.problem, post.fields["warning"], from_model))) or None
-
-
-def make_way(columns: list[str], added: list[str], roles: list[str]) -> dict[str, str]:
-    """New names for the input's columns that would be overwritten by an added one, or be mistaken for it."""
-    added_names = set(map(plain_name, added))
-    taken = added_names | set(map(plain_name, columns))
-    renamed = {}
-    for column in columns:
-        outranks = any(find_roles([column, role])[role] == column for role in roles)
-        if outranks or plain_name(column) in added_names:
-            name = column
-            while plain_name(name) in taken:
-                name = f"input_{name}"
-            taken.add(plain_name(name))
-            renamed[column] = name
-    return renamed
+    def _labelled(self, index: int, scored: Row) -> Row:
+        state = self._state
+        reviewed = state is not None and bool(state.truth[index] >= 0)
+        if not (scored or reviewed):
+            return {"status": "pending"}
+        row = scored | {"status": "classified", "model_stance": scored.get("stance"), "reviewed": reviewed}
+        if state is not None and (reviewed or state.is_corrected[index]):
+            chances = np.eye(len(self.labels))[state.truth[index]] if reviewed else state.probabilities[index]
+            values, stance = chances.round(4).tolist(), self.labels[chances.argmax()]
+            is_unsure = max(values) < self._threshold or "always_doubtful" in scored
+            row |= dict(zip(self._probabilities, values, strict=True))
+            row |= {"stance": stance, "confidence": max(values), "needs_review": is_unsure and not reviewed}
+            row["leaning"] = scored.get("leaning") if stance == row["model_stance"] else None
+        return row

@@ -1,38 +1,87 @@
-"""Who answers a ledger's questions: this process, or a Ray cluster (see `ray_workers`)."""
+"""Who runs the models: this process, or a Ray cluster (see `ray_workers`)."""
 
 import json
+import sqlite3
+import time
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
-from typing import Any, Protocol
+from contextlib import AbstractContextManager, nullcontext
+from itertools import count, islice
+from typing import Any
 
-from ..inference.batching import longest_first
-from .ledger import Task
+from ..inference.engine.batching import longest_first
+from ..progress import Progress
 
 _SORTED_WINDOW = 8192
 BATCH_SIZE = 256  # also the most that a kill can lose, unless batches take under a second
+_SECONDS_BETWEEN_COMMITS = 1.0
+
+Task = tuple[bytes, str]  # a key, and a model's input as JSON
+Answer = tuple[bytes, Any]
+Predict = Callable[[list[Any]], list[Any]]
+# Takes a way to load the model and the tasks, and gives batches of answers in any order.
+Workers = Callable[[Callable[[], Predict], Iterable[Task]], Iterator[list[Answer]]]
 
 
-class Predictor(Protocol):
-    def predict(self, rows: list[Any]) -> list[Any]: ...
+def open_workers(ray_address: str | None, device: str | None) -> AbstractContextManager[Workers]:
+    if ray_address is None:
+        return nullcontext(in_this_process)
+    from .ray_workers import ray_workers
 
-
-# Takes a way to load the model and the questions, and gives batches of answers in any order.
-Workers = Callable[[Callable[[], Predictor], Iterable[Task]], Iterator[list[Task]]]
+    return ray_workers(ray_address, device)
 
 
 def batches_by_length(tasks: Iterable[Task]) -> Iterator[list[Task]]:
-    """Batches of questions of about one length, which need little padding."""
+    """Batches of inputs of about one length, which need little padding."""
     tasks = iter(tasks)
     while window := list(islice(tasks, _SORTED_WINDOW)):
         for batch in longest_first([len(question) for _, question in window], lambda _: BATCH_SIZE):
             yield [window[index] for index in batch]
 
 
-def answer(predictor: Predictor, batch: list[Task]) -> list[Task]:
-    answers = predictor.predict([json.loads(question) for _, question in batch])
-    return [(key, json.dumps(value)) for (key, _), value in zip(batch, answers, strict=True)]
+def answer(predict: Predict, batch: list[Task]) -> list[Answer]:
+    answers = predict([json.loads(question) for _, question in batch])
+    return [(key, value) for (key, _), value in zip(batch, answers, strict=True)]
 
 
-def in_this_process(load: Callable[[], Predictor], tasks: Iterable[Task]) -> Iterator[list[Task]]:
-    predictor = load()
-    return (answer(predictor, batch) for batch in batches_by_length(tasks))
+def in_this_process(load: Callable[[], Predict], tasks: Iterable[Task]) -> Iterator[list[Answer]]:
+    predict = load()
+    return (answer(predict, batch) for batch in batches_by_length(tasks))
+
+
+def run_tasks(
+    database: sqlite3.Connection,
+    query: str,
+    run: Callable[[Iterable[Task]], Iterator[list[Answer]]],
+    save: Callable[[bytes, Any], object],
+    stage: str,
+    progress: Progress,
+    done_before: int = 0,
+) -> int:
+    """Answers and saves each task that `query` selects, and tells how many there were."""
+    with database:
+        database.execute("DROP TABLE IF EXISTS temp.tasks")
+        database.execute(f"CREATE TEMP TABLE tasks AS {query}")
+    [tasks] = database.execute("SELECT count(*) FROM tasks").fetchone()
+    done, committed = done_before, time.monotonic()
+    progress(stage, done, done_before + tasks)
+    try:
+        for batch in run(_pages(database)) if tasks else ():
+            for key, value in batch:
+                save(key, value)
+            if time.monotonic() - committed > _SECONDS_BETWEEN_COMMITS:
+                database.commit()
+                committed = time.monotonic()
+            done += len(batch)
+            progress(stage, done, done_before + tasks)
+    finally:
+        database.commit()
+    return tasks
+
+
+def _pages(database: sqlite3.Connection) -> Iterator[Task]:
+    """A cursor that stayed open across commits would let the write-ahead log grow without end."""
+    for start in count(0, _SORTED_WINDOW):
+        page = database.execute("SELECT * FROM tasks WHERE rowid > ? LIMIT ?", (start, _SORTED_WINDOW)).fetchall()
+        if not page:
+            return
+        yield from page

@@ -1,7 +1,6 @@
 """The flags that `classify`, `case` and `discover` share."""
 
 import argparse
-from typing import Any
 
 
 def add_claim_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,8 +24,7 @@ def add_quiet_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-q", "--quiet", action="store_true", help="show no progress bars")
 
 
-def add_model_arguments(parser: argparse.ArgumentParser, default: str | None) -> Any:
-    """Gives their group."""
+def add_model_arguments(parser: argparse.ArgumentParser, default: str | None) -> None:
     model = parser.add_argument_group("model")
     described = default or "the case's own, at first stance"
     model.add_argument("--model", default=default, help=f"a bundled model, a folder or a Hub id (default: {described})")
@@ -37,7 +35,7 @@ def add_model_arguments(parser: argparse.ArgumentParser, default: str | None) ->
         choices=["5-way", "4-way", "3-way", "3-way-explicit", "2-way"],
         help="fewer labels; 3-way is the paper's view, where a discussing post counts for the side it leans to",
     )
-    return model
+    model.add_argument("--ray", metavar="ADDRESS", help="run the models on this Ray cluster (auto: the local one)")
 
 
 def add_matching_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,68 +1,37 @@
 """What reaches standard error besides progress: our own notes, once each, and none of the libraries' chatter."""
 
-import logging
 import os
 import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 from wrapt import register_post_import_hook
 
-from ..posts.records import READ_AS
-from ..resources import PACKAGE
-from ..terminal import one_line as one_line
-from .reading import print_reading
+from ..notes import Notes, collecting
+from ..terminal import one_line
 
 _VERBOSITY_VARIABLES = ("TRANSFORMERS_VERBOSITY", "HF_HUB_VERBOSITY", "DATASETS_VERBOSITY")
-
-
-class _Notes(logging.Handler):
-    def __init__(self) -> None:
-        super().__init__()
-        self.texts: list[str] = []
-        self.read_as: list[str] = []
-        self._printed: set[str] = set()
-
-    def emit(self, record: logging.LogRecord) -> None:
-        if record.levelno >= logging.WARNING:
-            self.texts.append(record.getMessage())
-        elif getattr(record, "ends_reading", False):
-            self.print_new()
-        elif record.name == READ_AS.name:
-            self.read_as.append(record.getMessage())
-
-    def print_new(self) -> None:
-        read_as, texts = (
-            [line for line in dict.fromkeys(lines) if line not in self._printed] for lines in (self.read_as, self.texts)
-        )
-        print_reading(read_as, texts)
-        self._printed.update(read_as, texts)
-
-    def keep_own_warning(self, message: Warning | str, category: type, filename: str, *_: Any, **__: Any) -> None:
-        if category is UserWarning and Path(filename).is_relative_to(PACKAGE):
-            self.texts.append(str(message))
 
 
 @contextmanager
 def notes_after_success() -> Iterator[None]:
     """Holds our notes back until the command has succeeded or training begins, so that a refusal is one line."""
     _quieten_libraries()
-    notes, logger = _Notes(), logging.getLogger(PACKAGE.name)
-    logger.addHandler(notes)
-    level = READ_AS.level
-    READ_AS.setLevel(logging.INFO)
-    try:
-        with warnings.catch_warnings():
-            if not sys.warnoptions:
-                warnings.showwarning = notes.keep_own_warning
-            yield
-    finally:
-        logger.removeHandler(notes)
-        READ_AS.setLevel(level)
-    notes.print_new()
+    printed: set[str] = set()
+
+    def print_new(notes: Notes) -> None:
+        for line in (*notes.read_as, *(f"Note: {text}" for text in notes.texts)):
+            if line not in printed:
+                printed.add(line)
+                print(one_line(line), file=sys.stderr)
+
+    with collecting(Notes(show=print_new)) as notes, warnings.catch_warnings():
+        if not sys.warnoptions:
+            warnings.showwarning = lambda *args, **kwargs: None
+        yield
+    print_new(notes)
 
 
 def _quieten_libraries() -> None:

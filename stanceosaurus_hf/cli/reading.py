@@ -1,11 +1,8 @@
 """The flags that say how to read POSTS, for every command that takes them."""
 
 import argparse
-import sys
-from collections.abc import Iterable
 
 from ..posts.records import DATE_ORDERS, FORMATS, ReadOptions
-from ..terminal import one_line
 
 POSTS_HELP = (
     "a table (CSV, TSV, xlsx, JSON, JSON Lines, Parquet), a post a line, or an export of X, Bluesky, Reddit, Mastodon, "
@@ -40,12 +37,5 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
 def reading_settings(args: argparse.Namespace) -> tuple[ReadOptions, dict[str, str]]:
     """The options, and the user's column for each role that they named."""
     delimiter = "\t" if args.delimiter in ("\\t", "tab") else args.delimiter
-    given = vars(args)  # a namespace made for an earlier release lacks the later flags
-    options = ReadOptions(args.format, args.encoding, delimiter, args.sheet, date_order=given.get("date_order"))
-    return options, {role: name for role in _COLUMN_FLAGS if (name := given.get(f"{role}_column"))}
-
-
-def print_reading(read_as: Iterable[str], notes: Iterable[str] = ()) -> None:
-    """Print `Intake.read_as` and `Intake.notes` on standard error."""
-    for line in (*read_as, *(f"Note: {note}" for note in notes)):
-        print(one_line(line), file=sys.stderr)
+    options = ReadOptions(args.format, args.encoding, delimiter, args.sheet, date_order=args.date_order)
+    return options, {role: name for role in _COLUMN_FLAGS if (name := getattr(args, f"{role}_column"))}

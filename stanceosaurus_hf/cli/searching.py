@@ -1,16 +1,14 @@
 """The flags with which `verify` looks for evidence in outside services, and those that `collect` shares."""
 
 import argparse
-import logging
 import math
 import re
 from collections.abc import Sequence
 from contextlib import closing
 from typing import Any
 
+from ..notes import note
 from .progress import ProgressBar
-
-logger = logging.getLogger(__name__)
 
 _SOURCES = ("wikipedia", "web", "factchecks")
 
@@ -76,8 +74,8 @@ def add_searched_evidence(rows: list[dict[str, Any]], args: argparse.Namespace) 
             raise ValueError(f"--{name}-url does nothing by itself; add --search {name}")
     if not args.search:
         return rows
-    from ..search.evidence import cache, factchecks, gathering, web, wikipedia
-    from ..search.service import Patience
+    from ..services.evidence import cache, factchecks, gathering, web, wikipedia
+    from ..services.service import Timeouts
 
     engine = args.web_engine or ("searxng" if args.web_url else "brave")
     kinds: dict[str, Any] = {
@@ -85,9 +83,9 @@ def add_searched_evidence(rows: list[dict[str, Any]], args: argparse.Namespace) 
         "web": web.Searxng if engine == "searxng" else web.Brave,
         "factchecks": factchecks.FactChecks,
     }
-    answers, patience = cache.AnswerCache(cache.user_cache(), args.search_cache_hours), Patience(args.search_timeout)
+    answers, timeouts = cache.AnswerCache(cache.user_cache(), args.search_cache_hours), Timeouts(args.search_timeout)
     sources = {
-        name: kinds[name](getattr(args, f"{name}_url"), args.search_language, answers, patience) for name in args.search
+        name: kinds[name](getattr(args, f"{name}_url"), args.search_language, answers, timeouts) for name in args.search
     }
     searched: list[dict[str, Any]] = []
     with closing(ProgressBar(quiet=False)) as bar:
@@ -107,4 +105,4 @@ def report_failed_searches(rows: Sequence[dict[str, Any]]) -> None:
     message = f"the search failed{which}: {errors[0]}. Run it again to ask only for what is missing"
     if len(errors) == len(rows):
         raise OSError(message)
-    logger.warning(message)
+    note(message)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ..case.summary import Summary
+from ..notes import note
 from ..report.tally import SKIPPED
 from ..terminal import one_line
 
@@ -33,9 +34,9 @@ def print_written(console: Console, output: str | None, report: str | None) -> N
             console.print(f"{kind}: {one_line(path)}", soft_wrap=True)
 
 
-def all_notes(summary: Summary) -> list[str]:
-    warnings = [each for each in summary.warnings.most_common() if not any(each[0] in note for note in summary.notes)]
-    return summary.notes + [f"{counted(rows, 'row')}: {warning}" for warning, rows in warnings[:_WARNINGS_SHOWN]]
+def note_warnings(summary: Summary) -> None:
+    warnings = [each for each in summary.warnings.most_common() if not any(each[0] in text for text in summary.notes)]
+    note(*(f"{counted(rows, 'row')}: {warning}" for warning, rows in warnings[:_WARNINGS_SHOWN]))
 
 
 def plain_text(text: str, style: str = "") -> Text:

@@ -1,10 +1,10 @@
 """Tables of what a built corpus holds, for its card and for the terminal."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 
-from .. import terminal
 from ..labels import STANCES
+from ..terminal import markdown_table
 from .evidence.rows import CLAIM_LABELS
 from .rows import Configs, Row, Splits
 
@@ -25,11 +25,6 @@ def site_label_table(splits: Splits) -> str:
     )
     lines = ([*pair, train[pair], validation[pair]] for pair in sorted(train + validation))
     return markdown_table(["Site", "Label", "train", "validation"], lines)
-
-
-def markdown_table(header: Sequence[str], lines: Iterable[Iterable[object]]) -> str:
-    """The released name, whose second argument is `lines`."""
-    return terminal.markdown_table(header, map(list, lines))
 
 
 def _per_split(configs: Configs, describe: Callable[[list[Row]], Row]) -> str:

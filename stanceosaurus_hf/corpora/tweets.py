@@ -1,6 +1,5 @@
 """Tweets' text and link titles by id, from whatever a user hydrated them with."""
 
-import logging
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,14 +7,13 @@ from pathlib import Path
 
 from tqdm.auto import tqdm
 
+from ..notes import note
 from ..posts.columns import find_roles
 from ..posts.tables import read_records
 from ..posts.values import as_text, as_text_list
 from .files import find_all, read_json_records, reading
 from .source import extract
 from .stanceosaurus import DELETED, tweet_text, walk
-
-logger = logging.getLogger(__name__)
 
 ARCHIVE_ENDINGS = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
 
@@ -77,4 +75,4 @@ def _table_tweets(path: Path) -> Iterator[Tweet]:
             yield Tweet(tweet_id, "" if text == DELETED else text, titles)
     if skipped:
         first = skipped[0]
-        logger.warning("%s: rows skipped: %d (the first is %s: %s)", path, len(skipped), first.place, first.problem)
+        note(f"{path}: rows skipped: {len(skipped)} (the first is {first.place}: {first.problem})")

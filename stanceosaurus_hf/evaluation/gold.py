@@ -4,11 +4,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..corpora.reading import open_splits, rows_with_label_names
+from ..notes import note_reading
 from ..posts.columns import find_column, find_roles
 from ..posts.corrections import TrueLabels, replaced_stance
 from ..posts.fields import post_fields
 from ..posts.labelled import labelled_rows
-from ..posts.records import READ_AS, Post, Row
+from ..posts.records import Post, Row
 from ..posts.source import PostFile
 from ..posts.values import as_text
 from ..posts.veracity_rows import read_veracity_rows
@@ -87,7 +88,7 @@ def _table(path: str, is_veracity: bool | None) -> Gold:
 
 
 def _plainly_labelled(file: PostFile, posts: list[Post], truth: TrueLabels) -> list[Row]:
-    READ_AS.info("%s", file.read_as(label=truth.column))
+    note_reading(file.read_as(label=truth.column))
     labelled = []
     for number, post in enumerate(posts, start=1):
         row = post.values

@@ -7,10 +7,11 @@ from itertools import groupby
 from typing import Any
 
 from ..labels import canonical_label
+from ..notes import note_reading
 from ..posts.columns import find_column
 from ..posts.corrections import as_probability, probability_label, replaced_stance
 from ..posts.labelled import read_whole
-from ..posts.records import READ_AS, Post, Row
+from ..posts.records import Post, Row
 from ..posts.source import PostFile
 from ..posts.values import as_text
 
@@ -49,7 +50,7 @@ def match_predictions(path: str, gold: list[Row], undo_edits: bool = False) -> l
     column = find_column(rows[0], ["stance", "prediction", "predicted", "label"])
     if column is None:
         raise ValueError(f"{path} has no predictions: name their column `stance` or `prediction`.")
-    READ_AS.info("%s", file.read_as(prediction=column))
+    note_reading(file.read_as(prediction=column))
     if undo_edits:
         rows = [row if (stance := replaced_stance(row)) is None else row | {column: stance} for row in rows]
     predictions = [_prediction(row, column, f"{path}, row {number}") for number, row in enumerate(rows, start=1)]

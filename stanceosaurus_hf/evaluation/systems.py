@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from ..inference.scorer import StanceScorer
-from ..inference.verifier import Verifier
-from ..loading import load_config
+from ..inference.stance.scorer import StanceScorer
+from ..inference.verify.verifier import Verifier
 from ..modeling.configuration_stance import StanceConfig
 from ..posts.records import Row
+from ..pretrained.loading import load_config
 from .predictions import Prediction
 
 

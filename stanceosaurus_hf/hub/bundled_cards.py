@@ -7,7 +7,7 @@ from typing import Any
 
 import yaml
 
-from .. import loading
+from ..pretrained import loading
 from ..resources import shipped
 from ..settings import check_keys
 from .model_card import Notes, SourceNote, render_card

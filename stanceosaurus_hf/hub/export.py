@@ -5,7 +5,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from ..loading import load_model, locate_model
+from ..pretrained.loading import load_model, locate_model
 from .model_card import render_card
 from .training_facts import RUN_FILE, facts_from_run
 

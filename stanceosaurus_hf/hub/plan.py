@@ -10,7 +10,7 @@ from pathlib import Path
 from ..corpora.build import write_ids_only
 from ..corpora.catalogue import corpus_names
 from ..corpora.manifest import MANIFEST_NAME, read_manifest
-from ..loading import bundled_models, load_config
+from ..pretrained.loading import bundled_models, load_config
 from .repos import (
     DATASET,
     DEMO_SPACE,

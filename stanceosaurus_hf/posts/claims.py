@@ -6,13 +6,14 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from ..notes import note_reading
 from .columns import USUAL_NAMES, find_column
 from .fields import check_length, missing_column
 from .headlines import read_headline
 from .markup import unescape
-from .records import A_POST_A_LINE, READ_AS, ReadOptions, Row
+from .records import A_POST_A_LINE, ReadOptions, Row
 from .tables import readable_records, source_name
-from .values import as_text
+from .values import as_text, plain_value
 
 _TEXT_NAMES = (*USUAL_NAMES["claim"], "claims", "statement", *USUAL_NAMES["text"], "title")
 _RATING_NAMES = ("claim_rating", "rating", "verdict", "veracity")
@@ -60,12 +61,25 @@ def read_claims(path: str | Path) -> list[Claim]:
     if distinct := distinct_claims(claims):
         format, names = next(iter(used.values())), " or ".join(map(repr, filter(None, used)))
         how = "a claim a line" if format == A_POST_A_LINE else f"{format}: claim from {names}"
-        READ_AS.info("Read %s as %s", source_name(path), how)
+        note_reading(f"Read {source_name(path)} as {how}")
         return distinct
     if columns and not find_column(columns, _TEXT_NAMES):
         remedy = "name one of them 'claim', or list the claims one a line in a .txt file"
         raise ValueError(f"{source_name(path)} {missing_column('claim', columns, remedy)}")
     raise ValueError(f"{source_name(path)} has no claims; list them one a line")
+
+
+def gather_claims(claim: str | Sequence[str] | None, claims_file: str | Path | None) -> list[Claim]:
+    if claims_file is not None:
+        if claim is not None:
+            raise ValueError("there are both a claim and a file of claims; add the claim to the file")
+        return read_claims(claims_file)
+    if claim is None:
+        return []
+    texts = [plain_value(text).strip() for text in ([claim] if isinstance(claim, str) else claim)]
+    if not texts or not all(texts):
+        raise ValueError("the claim is empty; state it as one sentence")
+    return distinct_claims(map(Claim, texts))
 
 
 def distinct_claims(claims: Iterable[Claim]) -> list[Claim]:

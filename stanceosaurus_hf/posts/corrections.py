@@ -1,14 +1,20 @@
-"""Which cell of a labelled table or a corrected results file is the truth, for `train` and `evaluate` alike."""
+"""Which cell of a labelled table or a corrected results file is the truth, for every command alike."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 from ..labels import canonical_label
+from ..notes import collecting
 from .columns import find_column
 from .records import Row
+from .tables import named_format, read_records
 from .values import as_text
 
-_CORRECTION_NAMES = ("corrected_stance", "corrected_label", "correction")
+CORRECTION_COLUMN = "corrected_stance"
+_CORRECTION_NAMES = (CORRECTION_COLUMN, "corrected_label", "correction")
 _LABEL_NAMES = ("label", "gold_label", "gold", "input_stance")
 
 
@@ -19,7 +25,7 @@ class TrueLabels:
         columns = all_columns(rows)
         if "input_confidence" in columns:  # results that were classified again: `input_stance` is an older prediction
             columns = [name for name in columns if name != "input_stance"]
-        self.correction = find_column(columns, _CORRECTION_NAMES)
+        self.correction = _correction_column(tuple(columns))
         self.label = find_column(columns, _LABEL_NAMES)
         self.stance = find_column(columns, ["stance"])
         self.column = self.label or self.stance or self.correction  # the one to name in a message
@@ -28,10 +34,8 @@ class TrueLabels:
 
     def of(self, row: Row) -> str:
         """The row's label, or "" where it has none."""
-        if replaced_stance(row) is not None:
-            return _cell(row, self.stance)
-        if correction := _cell(row, self.correction):
-            return correction
+        if corrected := correction(row):
+            return corrected
         if self.label is None:
             return _cell(row, self.stance)
         # `--claims` pairs a post with other claims than the one that its label was given for.
@@ -43,6 +47,33 @@ class TrueLabels:
         if not self._is_results or (self.label is None and "input_leaning" not in row):
             return {}
         return {"leaning": row.get("input_leaning")}
+
+
+def correction(row: Row) -> str:
+    """The label that someone gave a row: typed over `stance`, or in a column for corrections. "" if there is none."""
+    column = _correction_column(tuple(row)) if replaced_stance(row) is None else find_column(row, ["stance"])
+    return canonical_label(_cell(row, column))
+
+
+@lru_cache(maxsize=64)
+def _correction_column(columns: tuple[str, ...]) -> str | None:
+    return find_column(columns, _CORRECTION_NAMES)
+
+
+def correction_choices(labels: Sequence[str]) -> dict[str, Sequence[str]]:
+    """The `choices` of `write_rows` that make a workbook ready for corrections."""
+    return {CORRECTION_COLUMN: labels}
+
+
+def corrected_rows(path: Path) -> list[tuple[Row, str]]:
+    """The corrected rows of a file that is about to be replaced, with their labels. It may hold anything."""
+    rows = []
+    if path.is_file() and named_format(path) is not None:
+        with collecting(alone=True), suppress(ValueError):
+            for record in read_records(path):
+                if label := correction(record.values):
+                    rows.append((record.values, label))
+    return rows
 
 
 def all_columns(rows: Iterable[Row]) -> list[str]:

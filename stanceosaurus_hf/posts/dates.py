@@ -3,12 +3,13 @@
 import pickle
 import re
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 from dateutil import parser
 
+from ..notes import note
 from .records import DATE_ORDERS, Post
 
 # Other years come from placeholders such as 0.
@@ -80,11 +81,11 @@ def _zone_offset(name: str | None, offset: int | None) -> int | None:
 class DateColumn:
     """The dates of one file. 3/4/2025 is read in the order that its other dates show, such as 3/14/2025."""
 
-    def __init__(self, order: str | None, note: Callable[[str], None]) -> None:
+    def __init__(self, order: str | None, file_name: str) -> None:
         if order not in (None, *DATE_ORDERS):
             raise ValueError(f"there is no date order {order!r}; choose from {', '.join(DATE_ORDERS)}")
         self._day_first = None if order is None else order == "day-first"
-        self._note = note
+        self._file_name = file_name
         self._examples: dict[str, str] = {}  # by what is wrong
         self._unread = 0
         self._short_ends: set[tuple[str, str]] = set()  # of dates such as 25/03/14, later with the year first
@@ -160,4 +161,4 @@ class DateColumn:
             "write them as 2025-03-14 14:15, or name another column with --date-column",
         }
         for kind, example in self._examples.items():
-            self._note(notes[kind].format(repr(example[:40])))
+            note(f"{self._file_name}: {notes[kind].format(repr(example[:40]))}")

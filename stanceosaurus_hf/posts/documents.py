@@ -1,11 +1,11 @@
 """Documents from text and HTML files."""
 
-import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
+from ..notes import note, note_reading
 from .formats.streams import as_text_stream, find_encoding
-from .records import MAX_RECORD_CHARACTERS, READ_AS, Row
+from .records import MAX_RECORD_CHARACTERS, Row
 
 PAGE_SUFFIXES = (".html", ".htm")
 _SUFFIXES = (".txt", ".md", *PAGE_SUFFIXES)
@@ -31,11 +31,11 @@ def read_documents(path: Path) -> Iterator[Row]:
                 yield {"id": name.as_posix(), "title": "", "url": ""} | _read(folder / name)
             except (ValueError, OSError) as error:
                 skipped.append(f"{name} ({str(error).partition(';')[0]})")
-    READ_AS.info("Read %s as text and HTML documents: %s", path, f"{len(names) - len(skipped):,}")
+    note_reading(f"Read {path} as text and HTML documents: {len(names) - len(skipped):,}")
     if skipped:
         listed = "; ".join(skipped[:_FILES_NAMED]) + "; …" * (len(skipped) > _FILES_NAMED)
         # A generator's caller may be a library, whose warnings the command does not show.
-        warnings.warn(f"{len(skipped):,} of {len(names):,} files in {path} were not searched: {listed}", stacklevel=1)
+        note(f"{len(skipped):,} of {len(names):,} files in {path} were not searched: {listed}")
 
 
 def _read(file: Path) -> Row:

@@ -18,6 +18,10 @@ def thread_key(post_id: str) -> str | None:
     return None if not post_id or _EXPONENT.fullmatch(post_id) else _DECORATION.sub("", post_id)
 
 
+def platforms_agree(one: str, other: str) -> bool:
+    return one == other or not (one and other)
+
+
 def thread_keys(fields: Row) -> tuple[str | None, str | None]:
     """The keys of a post and of its parent, within their chat where they have one."""
     chat = fields.get("scope")

@@ -1,16 +1,14 @@
 """A user's labelled posts, or a corrected results file, as stance rows."""
 
-import logging
 from pathlib import Path
 
 from ..labels import canonical_label
+from ..notes import note, note_reading
 from .corrections import TrueLabels
 from .fields import missing_column
-from .records import READ_AS, Post, ReadOptions, Row
+from .records import Post, ReadOptions, Row
 from .source import PostFile
-from .threaded import with_threads
-
-logger = logging.getLogger(__name__)
+from .threads import with_threads
 
 
 def read_labelled(path: str | Path) -> list[Row]:
@@ -32,7 +30,7 @@ def labelled_rows(file: PostFile, posts: list[Post]) -> list[Row]:
     for role in ("text", "claim", "label"):
         if not (label_column if role == "label" else role in file.role_columns):
             raise ValueError(f"{path} {missing_column(role, file.columns, f'name one of them {role!r}')}")
-    READ_AS.info("%s", file.read_as(label=label_column))
+    note_reading(file.read_as(label=label_column))
 
     labelled = []
     for number, post in enumerate(posts, 1):
@@ -52,14 +50,14 @@ def labelled_rows(file: PostFile, posts: list[Post]) -> list[Row]:
     if not labelled:
         raise ValueError(f"{path} has no row with a claim, a text and a label; fill in {label_column!r}")
     if left_out := len(rows) - len(labelled):
-        logger.warning("%s: left out %d of %d rows, which lack a claim, a text or a label", path, left_out, len(rows))
+        note(f"{path}: left out {left_out} of {len(rows)} rows, which lack a claim, a text or a label")
     return labelled
 
 
 def read_whole(path: str | Path) -> tuple[PostFile, list[Post]]:
-    """A file's posts as `classify` sees them, except that an unreadable row is an error. What is odd is logged."""
-    file = PostFile(path, ReadOptions(), {}, logger.warning)
-    posts = list(with_threads(file))
+    """A file's posts as `classify` sees them, except that an unreadable row is an error."""
+    file = PostFile(path, ReadOptions(), {})
+    posts = with_threads(file)
     for post in posts:
         if post.problem:
             raise ValueError(f"{file.name}, {post.problem}; correct or remove that row")

@@ -1,6 +1,5 @@
 """What every reader takes and gives, and the limits that they share."""
 
-import logging
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,11 +7,14 @@ from typing import Any
 Row = dict[str, Any]
 Cells = Callable[[str], Any]  # a row's cell by its column's name, spelled in any way; None if there is none
 
+# What results and reports hold of every post, whatever its file called them.
+POST_FIELDS = (
+    "id", "platform", "created_at", "author", "original_author", "url", "likes", "shares", "text", "parent_text",
+    "quoted_text", "link_titles",
+)  # fmt: skip
 FORMATS = ("csv", "tsv", "xlsx", "json", "jsonl", "parquet", "txt")
 DATE_ORDERS = ("day-first", "month-first")
 
-# Where a reader that returns only rows tells, at the level INFO, which format and columns it used.
-READ_AS = logging.getLogger(f"{__package__}.read_as")
 A_POST_A_LINE = "a post a line"
 CUT_SHORT = "the text is cut short"
 

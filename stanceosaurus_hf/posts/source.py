@@ -1,11 +1,11 @@
 """One file's posts, and how it was read. Every command that takes posts goes through here."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import chain, islice
-from pathlib import Path
 
+from ..notes import note
 from .choosing import choose_columns
 from .columns import USUAL_NAMES
 from .fields import Plan, make_plan
@@ -14,7 +14,7 @@ from .nested import flattened, replies_inside
 from .platforms.layouts import HEADER_NAMES
 from .platforms.x_text import CutRetweets
 from .records import A_POST_A_LINE, Post, ReadOptions, Record, Row
-from .tables import read_records, source_name
+from .tables import Source, read_records, source_name
 from .values import plain_row
 
 _SAMPLE_ROWS = 200
@@ -26,12 +26,10 @@ _ROLE_WORDS = {
 class PostFile:
     """Iterate over it for the posts, with their dates as written; its attributes then describe the file."""
 
-    def __init__(
-        self, path: str | Path, options: ReadOptions, overrides: Mapping[str, str], note: Callable[[str], None]
-    ) -> None:
+    def __init__(self, path: Source, options: ReadOptions, overrides: Mapping[str, str]) -> None:
         content_names = [name for role, name in overrides.items() if role in ("text", "claim")]
         self._options = replace(options, header_names=(*options.header_names, *content_names, *HEADER_NAMES))
-        self._path, self._overrides, self._note = path, overrides, note
+        self._path, self._overrides = path, overrides
         self.name = source_name(path)
         self.columns: dict[str, None] = {}
         self.role_columns: dict[str, dict[str, None]] = {}
@@ -48,7 +46,7 @@ class PostFile:
             yield post
         counted = [f"in {count:,} post{'s' * (count > 1)} {warning}" for warning, count in warnings.items() if warning]
         for warning in (*ids.warnings(), *counted):
-            self._note(f"{self.name}: {warning}")
+            note(f"{self.name}: {warning}")
 
     def _posts(self) -> Iterator[Post]:
         records = self._filled_records()
@@ -74,12 +72,12 @@ class PostFile:
                 waiting += [(replace(record, values=plain_row(reply)), post) for reply in replies]
                 yield post
         for role, cell in self._unread_counts.items():
-            self._note(f"{self.name}: {role} such as {cell[:40]!r} could not be read; write them as whole numbers")
+            note(f"{self.name}: {role} such as {cell[:40]!r} could not be read; write them as whole numbers")
         if rival and rival not in self.role_columns.get("text", ()) and not self._has_layout:
-            self._note(f"{self.name}: the column {rival!r} was not read; if it holds the posts, give --text-column")
+            note(f"{self.name}: the column {rival!r} was not read; if it holds the posts, give --text-column")
 
     def _filled_records(self) -> Iterator[Record]:
-        for record in read_records(self._path, self._options, self._note):
+        for record in read_records(self._path, self._options):
             if record.values or record.problem:
                 yield record
             else:

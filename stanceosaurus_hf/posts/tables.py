@@ -1,16 +1,16 @@
 """Rows from a file in any supported format."""
 
 import io
-import logging
 import re
 import zipfile
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
+from ..notes import note
 from .formats.delimited import read_delimited
 from .formats.json_documents import holds_json_lines, read_json, read_json_lines
 from .formats.json_records import json_records
@@ -29,14 +29,24 @@ from .platforms.x_archive import archive_tweets, files_beside, tweet_files
 from .records import A_POST_A_LINE, FORMATS, Note, ReadOptions, Record, Row, Skipped, platform_record
 from .values import plain_row
 
-logger = logging.getLogger(__name__)
-
 _SIGNATURES = {b"PAR1": "parquet", b"PK\x03\x04": "xlsx", b"\xd0\xcf\x11\xe0": "xlsx"}
 _EXTENSIONS = {"ndjson": "jsonl", "jsonld": "json", "tab": "tsv"} | {name: name for name in FORMATS if name != "txt"}
 _COMPRESSED = re.compile(r"\.(gz|zst|zstd|bz2|xz)$")
 _FORMAT_NAMES = {"xlsx": "a workbook", "jsonl": "JSON Lines", "parquet": "Parquet", "txt": A_POST_A_LINE}
 
+
+@dataclass(frozen=True)
+class GivenRows:
+    """Rows from Python, which are read as those of a JSON Lines file are."""
+
+    rows: Iterable[Row]
+
+    def __str__(self) -> str:
+        return "the rows given"
+
+
 Item = Record | Note | Skipped
+Source = str | Path | GivenRows
 
 
 def read_rows(path: str | Path, options: ReadOptions | None = None) -> Iterator[Row]:
@@ -53,9 +63,7 @@ def readable_records(path: str | Path, options: ReadOptions | None = None) -> It
             yield record
 
 
-def read_records(
-    path: str | Path, options: ReadOptions | None = None, note: Callable[[str], None] = logger.warning
-) -> Iterator[Record]:
+def read_records(path: Source, options: ReadOptions | None = None) -> Iterator[Record]:
     """Stream every row of a file, the blank and the unreadable ones too. The path "-" is standard input."""
     skipped: Counter[str] = Counter()
     try:
@@ -77,7 +85,7 @@ def read_records(
         note(f"{source_name(path)}: left out {what} ({count:,})")
 
 
-def source_name(path: str | Path) -> str:
+def source_name(path: Source) -> str:
     return "standard input" if str(path) == STANDARD_INPUT else str(path)
 
 
@@ -86,8 +94,12 @@ def named_format(path: str | Path) -> str | None:
     return _EXTENSIONS.get(Path(str(path).lower().removesuffix(".gz")).suffix.lstrip("."))
 
 
-def _read_path(path: str | Path, options: ReadOptions) -> Iterator[tuple[str, Item]]:
+def _read_path(path: Source, options: ReadOptions) -> Iterator[tuple[str, Item]]:
     """Each item, after the format that it was read as."""
+    if isinstance(path, GivenRows):
+        for number, row in enumerate(path.rows, 1):
+            yield from (("json", item) for item in json_records(f"row {number}", plain_row(row), options))
+        return
     if not options.format and (others := files_beside(Path(path))):
         files = [str(path), *others]
         yield from (("json", item) for item in _read_x_archive(files, open_bytes, options))

@@ -5,11 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ..notes import note_reading
 from .claims import claim_reviews
 from .columns import USUAL_NAMES, find_column, plain_name
 from .fields import check_length
 from .markup import unescape
-from .records import A_POST_A_LINE, READ_AS, ReadOptions, Record, Row
+from .records import A_POST_A_LINE, ReadOptions, Record, Row
 from .tables import readable_records, source_name
 from .values import as_text, as_text_list, list_in_cell, starts_a_list
 
@@ -33,7 +34,7 @@ def read_veracity_rows(path: str | Path) -> list[Row]:
             }
             columns = ", ".join(f"{role} from {column!r}" for role, column in used.items() if column)
             how = "a claim a line" if record.format == A_POST_A_LINE else f"{record.format}: {columns}"
-            READ_AS.info("Read %s as %s", source_name(path), how)
+            note_reading(f"Read {source_name(path)} as {how}")
     if not rows:
         raise ValueError(f"{source_name(path)} holds no claims; give it a `claim` column, or one claim a line")
     return rows

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader
 
-from .copies import count_of, original_author, without_retweet_mark
+from ..posts.duplicates import count_of, original_author, without_retweet_mark
 from .tally import excerpt
 from .timeline import read_date
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from ..posts.duplicates import Copy, Source, account_key, count_of, original_author, words_key
 from ..posts.records import Row
-from .copies import Copy, Source, account_key, count_of, original_author, words_key
 
 _TABLES = f"""
 PRAGMA journal_mode = OFF;

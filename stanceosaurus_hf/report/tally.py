@@ -6,11 +6,11 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..posts.duplicates import Copy, Source, sources_of, words_key
+from ..posts.recent import Dates, Trend
 from ..posts.records import Row
-from .copies import Copy, Source, sources_of
 from .spread import Account, Spread, are_uncertain, is_uncertain
 from .timeline import Timeline, read_date
-from .trend import Dates, Trend
 
 # The statuses other than "classified", in words.
 SKIPPED = {
@@ -53,14 +53,14 @@ class Shortlist:
 
     def __init__(self, size: int) -> None:
         self._size = size
-        self._listed: dict[int, Listed] = {}
+        self._listed: dict[bytes, Listed] = {}
         self._lowest: Any = None  # once it is full
 
     def would_take(self, priority: Any) -> bool:
         return self._lowest is None or priority > self._lowest
 
     def offer(self, row: Row, priority: Any, copies: int = 1) -> None:
-        key = hash((row["text"], row.get("parent_text"), row.get("quoted_text"), *(row.get("link_titles") or ())))
+        key = words_key(row)
         if key in self._listed:
             self._listed[key].copies += copies
         elif self.would_take(priority):

@@ -1,6 +1,5 @@
 """Training with the encoder's layers compiled, which fuses the many small steps between their products."""
 
-import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -9,7 +8,7 @@ from typing import Any
 import torch
 from transformers.modeling_layers import GradientCheckpointingLayer
 
-logger = logging.getLogger(__name__)
+from ..notes import note
 
 # Each 8-bit layer is traced apart, and again for a batch without padding or of one row. Torch's default is 8 in all.
 _TRACES_A_LAYER = 8
@@ -23,7 +22,7 @@ def layers_to_compile(model: torch.nn.Module, device: torch.device) -> list[torc
     try:
         torch.compile(lambda values: values + 1)(torch.zeros(2, device=device))
     except RuntimeError as error:
-        logger.warning("Training runs without compiled layers. %s", str(error).partition("\n")[0])
+        note("Training runs without compiled layers. " + str(error).partition("\n")[0])
         return []
     return layers
 

@@ -61,8 +61,8 @@ def encode_examples(
 def _encode_raw(rows: list[Row], model: PreTrainedModel, tokenizer: PreTrainedTokenizerBase) -> list[Row]:
     if isinstance(model, StanceModel):
         labelled = [_with_model_label(row | text, model) for row, text in zip(rows, _stance_rows(rows), strict=True)]
-        features = zip(model.encode_rows(labelled, tokenizer), labelled, strict=True)
-        return [feature | {COVERED: row[COVERED]} if COVERED in row else feature for feature, row in features]
+        inputs = zip(model.encode_rows(labelled, tokenizer), labelled, strict=True)
+        return [feature | {COVERED: row[COVERED]} if COVERED in row else feature for feature, row in inputs]
     if hasattr(model, "encode_rows"):
         return model.encode_rows([row | {"label": _label_of(row)} for row in rows], tokenizer)
     limit = min(token_limit(model.config), tokenizer.model_max_length)

@@ -1,7 +1,6 @@
 """What training a stance model and a veracity model have in common."""
 
 import json
-import logging
 import shutil
 from collections import Counter
 from collections.abc import Callable
@@ -14,19 +13,17 @@ from peft import LoraConfig, PeftModel
 from transformers import PreTrainedTokenizerBase
 
 from .. import __version__
-from ..adapters import save_adapter
 from ..hub.training_facts import RUN_FILE, facts_from_run
-from ..inference.hardware import fastest_float
-from ..loading import bundled_models, newest_edition
+from ..inference.engine.hardware import fastest_float
 from ..modeling.portable import PortableModel
-from ..posts.records import READ_AS
+from ..notes import note, show_notes
+from ..pretrained.adapters import save_adapter
+from ..pretrained.loading import bundled_models, newest_edition
 from ..settings import check_keys, check_numbers
 from .arguments import ClassBalancedTrainingArguments
 from .examples import Row
 from .recipe import Recipe
 from .trainer import ClassBalancedTrainer
-
-logger = logging.getLogger(__name__)
 
 RUN_FORMAT = 1
 CHECKPOINTS = "_checkpoints"  # Uploads skip names that start with an underscore.
@@ -57,8 +54,7 @@ def fit(
         require_same_recipe(started, recipe)
     elif trainer.args.should_save:
         _write_json(_started_file(recipe), recipe.to_dict() | {"edition": model_settings(recipe).get("start_from")})
-    # A misread column or rows left out should be known before the hours of training, and not after.
-    READ_AS.info("The data is read, and training begins.", extra={"ends_reading": True})
+    show_notes()
     trainer.train(resume_from_checkpoint=True)
     return trainer
 
@@ -139,7 +135,7 @@ def _training_arguments(recipe: Recipe) -> ClassBalancedTrainingArguments:
         if settings.get(name) and (recipe.validation or recipe.test):
             raise ValueError(f"A recipe scores all its held-out rows together: remove `{name}` from `training`.")
     if settings.get("bf16") and settings["use_cpu"] and fastest_float(torch.device("cpu")) != torch.bfloat16:
-        logger.warning("bfloat16 is no faster on this CPU, so training runs in float32.")
+        note("bfloat16 is no faster on this CPU, so training runs in float32.")
         settings["bf16"] = False
     checkpoints = str(Path(recipe.output_dir) / CHECKPOINTS)
     try:

@@ -1,6 +1,5 @@
 """Training an adapter on a processor with 8-bit products in the frozen layers beneath it."""
 
-import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -9,8 +8,7 @@ import torch
 from torch.nn import functional
 
 from ..inference.engine.products import Int8Product, int8_works
-
-logger = logging.getLogger(__name__)
+from ..notes import note
 
 # With seven bits, sums do not overflow on a processor without VNNI.
 LARGEST_WEIGHT = 63
@@ -24,7 +22,7 @@ def int8_frozen_layers(backbone: torch.nn.Module) -> Iterator[None]:
     if not frozen:
         raise ValueError("`int8_frozen_layers` needs frozen layers: train a LoRA adapter, or remove it.")
     if not int8_works(torch.float32, LARGEST_WEIGHT):
-        logger.warning("This processor has no 8-bit products, so training runs without them.")
+        note("This processor has no 8-bit products, so training runs without them.")
         frozen = []
     for layer in frozen:
         layer.forward = _RoundedLayer(layer)  # type: ignore[method-assign]

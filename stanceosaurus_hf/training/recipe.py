@@ -97,11 +97,9 @@ def parse_yaml(text: str | bytes, where: str) -> Any:
 def read_settings(name: str | Path) -> dict[str, Any]:
     """The mapping in a YAML file, or in the shipped recipe of that name."""
     folder = shipped("recipes")
-    places = [place / file for place in (folder, folder / "retired") for file in (name, f"{name}.yaml")]
-    path = next((path for path in (Path(name), *places) if path.is_file()), None)
+    path = next((path for path in (Path(name), folder / name, folder / f"{name}.yaml") if path.is_file()), None)
     if path is None:
         names = sorted(str(path.relative_to(folder).with_suffix("")) for path in folder.rglob("*.yaml"))
-        names = [name for name in names if not name.startswith("retired")]
         raise FileNotFoundError(f"There is no recipe {str(name)!r}: give a YAML file or one of {', '.join(names)}.")
     settings = parse_yaml(path.read_bytes(), str(path))
     if not isinstance(settings, dict):

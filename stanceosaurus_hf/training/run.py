@@ -1,19 +1,17 @@
 """Runs a recipe of either task, unless it has finished already."""
 
 import json
-import logging
 from pathlib import Path
 from typing import Any
 
 from transformers import set_seed
 
 from ..hub.training_facts import RUN_FILE
+from ..notes import note
 from .fitting import CHECKPOINTS, require_same_recipe
 from .recipe import Recipe
 from .stance.run import run_stance_recipe
 from .veracity.run import run_veracity_recipe
-
-logger = logging.getLogger(__name__)
 
 
 def run_recipe(recipe: Recipe) -> dict[str, Any]:
@@ -22,9 +20,7 @@ def run_recipe(recipe: Recipe) -> dict[str, Any]:
     if (output_dir / RUN_FILE).is_file():
         finished = json.loads((output_dir / RUN_FILE).read_text(encoding="utf-8"))
         require_same_recipe(finished["recipe"], recipe)
-        logger.warning(
-            "%s was finished already, so nothing was trained; for new data, choose a new `output_dir`.", output_dir
-        )
+        note(f"{output_dir} was finished already, so nothing was trained; for new data, choose a new `output_dir`.")
         return finished
     if recipe.save != "nothing" and not (output_dir / CHECKPOINTS).is_dir():
         _require_nothing_to_overwrite(output_dir)

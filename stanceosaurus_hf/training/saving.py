@@ -11,12 +11,12 @@ from transformers import PreTrainedModel, Trainer
 from transformers.trainer_utils import HubStrategy
 from transformers.utils import PushInProgress
 
-from ..adapters import complete_checkpoint
 from ..hub.model_card import render_card
 from ..hub.repos import STALE_MODEL_FILES
 from ..hub.training_facts import TrainingFacts, facts_from_trainer
 from ..modeling.card_edits import CARD_FILE, with_model_id, with_tags
 from ..modeling.portable import PortableModel, read_card
+from ..pretrained.adapters import complete_checkpoint
 
 CHECKPOINT = re.compile(r"checkpoint-(\d+)")
 _CARD_FIELDS = {

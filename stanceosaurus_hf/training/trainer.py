@@ -28,11 +28,11 @@ from transformers import (
 )
 from transformers.trainer_utils import SaveStrategy, default_compute_objective
 
-from ..adapters import add_adapter
 from ..evaluation.scores import score
 from ..modeling.modeling_stance import StanceModel
 from ..modeling.modeling_veracity import VeracityModel
 from ..modeling.portable import PortableModel
+from ..pretrained.adapters import add_adapter
 from .arguments import ClassBalancedTrainingArguments, own_copy
 from .compiled_layers import compiled_layers, layers_to_compile
 from .examples import COVERED, DOMAIN, NO_LABEL, SOFT_LABEL, DomainCollator, Row, encode_examples, with_like_targets

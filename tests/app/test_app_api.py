@@ -18,9 +18,9 @@ from stanceosaurus_hf.app import models, server, typed_text, uploads
 from stanceosaurus_hf.app.turns import Turn, taking
 from stanceosaurus_hf.app.wiring import render
 from stanceosaurus_hf.cli import main
-from stanceosaurus_hf.inference import scorer as scorer_module
-from stanceosaurus_hf.inference.scorer import StanceScorer
-from stanceosaurus_hf.inference.verifier import Verifier
+from stanceosaurus_hf.inference.stance import scorer as scorer_module
+from stanceosaurus_hf.inference.stance.scorer import StanceScorer
+from stanceosaurus_hf.inference.verify.verifier import Verifier
 from stanceosaurus_hf.posts import tables
 from stanceosaurus_hf.resources import shipped
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from stanceosaurus_hf.app.examples import EVIDENCE, EXPORTS, THREADS
 from stanceosaurus_hf.app.turns import current_turn
-from stanceosaurus_hf.inference.scorer import StanceScorer
+from stanceosaurus_hf.inference.stance.scorer import StanceScorer
 from stanceosaurus_hf.report.page import write_report
 
 pytestmark = pytest.mark.browser

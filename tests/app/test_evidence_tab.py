@@ -8,12 +8,12 @@ from gradio_client.exceptions import AppError
 
 from stanceosaurus_hf.app.server import launch
 from stanceosaurus_hf.app.wiring import render
-from stanceosaurus_hf.inference import finder
-from stanceosaurus_hf.inference.verifier import Verifier
+from stanceosaurus_hf.inference.verify import finder
+from stanceosaurus_hf.inference.verify.verifier import Verifier
 from stanceosaurus_hf.labels import STANCES
 from stanceosaurus_hf.report.charts import label_colours
 
-FINDING_MODEL = str(Path(__file__).parents[1] / "finding" / "format-1")
+FINDING_MODEL = str(Path(__file__).parents[1] / "stored" / "format-1" / "finding")
 
 
 def shown(selector, **changes):

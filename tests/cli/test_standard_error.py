@@ -12,11 +12,12 @@ from huggingface_hub import constants
 from peft import LoraConfig
 
 from stanceosaurus_hf import StanceModel, load_model
-from stanceosaurus_hf.adapters import add_adapter, save_adapter
 from stanceosaurus_hf.cli import main
 from stanceosaurus_hf.cli.commands import export
+from stanceosaurus_hf.notes import note
 from stanceosaurus_hf.posts.writers import write_rows
-from stanceosaurus_hf.resources import PACKAGE, shipped
+from stanceosaurus_hf.pretrained.adapters import add_adapter, save_adapter
+from stanceosaurus_hf.resources import shipped
 
 THREAD = shipped("examples") / "thread.csv"
 
@@ -103,7 +104,7 @@ def test_a_note_comes_once_and_never_beside_an_error(run, tmp_path, stance_rows)
 def test_only_our_own_warnings_are_shown(run, monkeypatch):
     def warn(args):
         warnings.warn_explicit("theirs", UserWarning, json.__file__, 1)
-        warnings.warn_explicit("ours", UserWarning, str(PACKAGE / "loading.py"), 1)
+        note("ours")
 
     monkeypatch.setattr(export, "run", warn)
     monkeypatch.setattr(sys, "warnoptions", [])

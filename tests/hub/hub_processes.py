@@ -49,7 +49,7 @@ def run_command(argv, bundled, token=TOKEN):
     from stanceosaurus_hf.cli import main
 
     with (
-        patch("stanceosaurus_hf.loading.BUNDLED", bundled),
+        patch("stanceosaurus_hf.pretrained.loading.BUNDLED", bundled),
         patch.dict(os.environ, HF_TOKEN=token),
         redirect_stdout(io.StringIO()) as output,
         redirect_stderr(io.StringIO()) as errors,

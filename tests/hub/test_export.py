@@ -11,7 +11,7 @@ from stanceosaurus_hf.cli import main
 
 @pytest.mark.parametrize("name", ["stance", "veracity"])
 def test_an_export_is_the_merged_model_and_nothing_else(name, runs, leaks, tmp_path, monkeypatch):
-    monkeypatch.setattr("stanceosaurus_hf.loading.BUNDLED", runs)
+    monkeypatch.setattr("stanceosaurus_hf.pretrained.loading.BUNDLED", runs)
     assert main(["export", name, str(tmp_path / "repo")]) == 0
     files = {path.name: path.read_bytes() for path in (tmp_path / "repo").iterdir()}
     others = {"README.md", "config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json"}

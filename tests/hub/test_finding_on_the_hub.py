@@ -4,9 +4,9 @@ import pytest
 from hub_processes import run_snippet
 from huggingface_hub import ModelCard
 
-from stanceosaurus_hf.inference.finder import Finder
+from stanceosaurus_hf.inference.verify.finder import Finder
 
-STORED = Path(__file__).parents[1] / "finding" / "format-1"
+STORED = Path(__file__).parents[1] / "stored" / "format-1" / "finding"
 
 
 def test_a_published_finding_model_runs_without_the_package(command, without_package, hub, leaks):

@@ -11,7 +11,7 @@ from stanceosaurus_hf.hub import bundled_cards
 from stanceosaurus_hf.hub.export import export_model
 from stanceosaurus_hf.hub.model_card import Notes, render_card
 from stanceosaurus_hf.hub.training_facts import facts_from_run
-from stanceosaurus_hf.loading import bundled_card, bundled_models, load_config
+from stanceosaurus_hf.pretrained.loading import bundled_card, bundled_models, load_config
 from stanceosaurus_hf.training.recipe import Recipe
 from stanceosaurus_hf.training.run import run_recipe
 
@@ -93,7 +93,7 @@ def test_notes_complete_a_bundled_card(runs, tmp_path, monkeypatch):
         return bundled_cards.render_bundled_card("stance")
 
     (tmp_path / "notes").mkdir()
-    monkeypatch.setattr("stanceosaurus_hf.loading.BUNDLED", runs)
+    monkeypatch.setattr("stanceosaurus_hf.pretrained.loading.BUNDLED", runs)
     monkeypatch.setattr(bundled_cards, "shipped", lambda _: tmp_path)
     notes = {"lead": "A tiny model.", "limits": ["It is tiny."], "license": "mit"}
     with pytest.raises(ValueError, match="terms of posts are unknown"):

@@ -93,6 +93,7 @@ def test_a_new_install_runs_the_commands(source, tiny_encoder, data_dir, runs, t
     installed = packages / PACKAGE.name
     tracked = run("git", "ls-files", folder=PACKAGE).splitlines()
     assert [name for name in tracked if not (installed / name).is_file()] == []
+    assert {path.suffix for path in (installed / "_shipped/recipes").rglob("*.*")} == {".yaml"}
     assert "publish" in run(home / "bin/stanceosaurus", "--help", folder=tmp_path)
 
     (tmp_path / "source").mkdir()

@@ -2,18 +2,20 @@ import json
 
 import pytest
 
-from stanceosaurus_hf.posts.intake import Intake
+from stanceosaurus_hf.notes import collecting
+from stanceosaurus_hf.posts.files import PostFiles
 from stanceosaurus_hf.posts.records import ReadOptions
-from stanceosaurus_hf.posts.threaded import with_threads
+from stanceosaurus_hf.posts.threads import with_threads
 
 
 class Reading:
     """A file's posts as the commands see them. `reading["text"]` is one field of every post."""
 
     def __init__(self, path, columns=None, **options):
-        intake = Intake([path], ReadOptions(**options), columns or {}, needs_claims=False)
-        self.posts = list(with_threads(intake))
-        self.notes, self.read_as = "\n".join(intake.notes), "\n".join(intake.read_as)
+        files = PostFiles([path], ReadOptions(**options), columns or {}, needs_claims=False)
+        with collecting() as notes:
+            self.posts = with_threads(files)
+        self.notes, self.read_as = "\n".join(notes.texts), "\n".join(notes.read_as)
 
     def __getitem__(self, field):
         return [post.fields[field] for post in self.posts]

@@ -11,7 +11,7 @@ import pytest
 from stanceosaurus_hf.posts.claims import read_claims
 from stanceosaurus_hf.posts.formats import json_documents
 from stanceosaurus_hf.posts.labelled import read_labelled
-from stanceosaurus_hf.posts.records import CUT_SHORT, READ_AS
+from stanceosaurus_hf.posts.records import CUT_SHORT
 from stanceosaurus_hf.posts.veracity_rows import read_veracity_rows
 
 WHOLE = "The bridge is shut. " * 8 + "Until June."
@@ -173,7 +173,7 @@ REVIEW = {"@type": "ClaimReview", "claimReviewed": "Tea &amp; honey cure colds"}
 )
 def test_verify_and_classify_read_the_same_claims_and_say_how(document, column, tmp_path, caplog):
     (path := tmp_path / "a.json").write_text(json.dumps(document))
-    with caplog.at_level(logging.INFO, READ_AS.name):
+    with caplog.at_level(logging.INFO, "stanceosaurus_hf"):
         (row,), (claim,) = read_veracity_rows(path), read_claims(path)
     assert row["claim"] == claim.text == "Tea & honey cure colds"
     assert caplog.messages == [f"Read {path} as JSON: claim from {column!r}"] * 2

@@ -109,11 +109,10 @@ def test_a_character_cut_by_the_sample_does_not_change_the_encoding(saved):
         assert [row["text"] for row in read_rows(saved("posts.txt", "\n".join(lines)))] == lines
 
 
-def test_a_code_page_is_read_with_a_note(saved):
-    notes = []
+def test_a_code_page_is_read_with_a_note(saved, caplog):
     path = saved("posts.csv", "id,text\n1,El niño bebió café en la estación\n".encode("cp1252"))
-    assert next(read_records(path, note=notes.append)).values["text"] == "El niño bebió café en la estación"
-    assert "--encoding" in notes[0]
+    assert next(read_records(path)).values["text"] == "El niño bebió café en la estación"
+    assert "--encoding" in caplog.text
 
 
 def test_a_post_a_line_is_never_split(saved):
@@ -204,10 +203,10 @@ def test_an_endless_line_is_refused(saved, monkeypatch):
         list(read_rows(saved("a.txt", "x" * 1000)))
 
 
-def test_a_skipped_sheet_is_noted_and_can_be_chosen(saved):
-    path, notes = saved("a.xlsx", workbook(About=[["made", "today"], ["by", "us"]], Posts=GRID)), []
-    assert [record.values for record in read_records(path, note=notes.append)] == ROWS
-    assert "'About' was not read" in notes[0]
+def test_a_skipped_sheet_is_noted_and_can_be_chosen(saved, caplog):
+    path = saved("a.xlsx", workbook(About=[["made", "today"], ["by", "us"]], Posts=GRID))
+    assert [record.values for record in read_records(path)] == ROWS
+    assert "'About' was not read" in caplog.text
     assert list(read_rows(path, ReadOptions(sheet="About"))) == [{"made": "by", "today": "us"}]
 
 

@@ -1,20 +1,24 @@
-import sqlite3
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stanceosaurus_hf.case.store import PostStore
+from stanceosaurus_hf.case.folder.temporary import threaded_posts
 from stanceosaurus_hf.posts.fields import post_fields
 from stanceosaurus_hf.posts.ids import RoundedIds
 from stanceosaurus_hf.posts.records import Post
-from stanceosaurus_hf.posts.threads import pass_down
+from stanceosaurus_hf.posts.threads import pass_down, with_threads
+from stanceosaurus_hf.progress import silent
 
 
 def rebuilt(rows, field="parent_text"):
-    rows = [dict(zip(("id", "parent_id", "text", "claim"), row, strict=False)) for row in rows]
-    store = PostStore(sqlite3.connect(":memory:"), (Post(row, post_fields(row), "a.csv") for row in rows))
-    return {post.fields["text"]: post.fields[field] for post in store}
+    """In memory and in a case, which must agree."""
+    rows = [dict(zip(("id", "parent_id", "text", "claim", "url"), row, strict=False)) for row in rows]
+    in_memory, in_a_case = (
+        {post.fields["text"]: post.fields[field] for post in link([Post(row, post_fields(row), "a") for row in rows])}
+        for link in (with_threads, lambda posts: threaded_posts(posts, silent))
+    )
+    assert in_memory == in_a_case
+    return in_memory
 
 
 THREADS = [("1", "", "root"), ("2", "1", "reply"), ("3", "2", "deep"), ("4", "9", "orphan"), ("5", "5", "self")]
@@ -45,6 +49,11 @@ def test_how_a_reply_may_name_its_parent(post_id, parent_id, found):
     assert rebuilt([(post_id, "", "root"), ("x", parent_id, "reply")])["reply"] == found
 
 
+def test_a_reply_may_name_its_parent_by_its_address():
+    rows = [("2", "https://example.com/1", "reply"), ("1", "", "root", "", "https://example.com/1")]
+    assert rebuilt(rows) == {"reply": "root", "root": ""}
+
+
 def test_a_reply_without_a_claim_takes_its_threads():
     rows = [("3", "2", "deep", ""), ("2", "1", "reply", ""), ("1", "", "root", "A"), ("4", "1", "own", "B")]
     assert rebuilt(rows, "claim") == {"deep": "A", "reply": "A", "root": "A", "own": "B"}
@@ -59,13 +68,13 @@ def test_every_post_hears_from_exactly_its_ancestors(parents):
             post = parents.get(post)
         return seen
 
-    values = [{post} for post in range(8)]
+    values = {post: {post} for post in range(8)}
     pass_down(parents, values, set.union)
-    assert values == [ancestors(post) for post in range(8)]
+    assert values == {post: ancestors(post) for post in range(8)}
 
 
 def test_depth_is_no_limit():
-    values = [""] * 50_000 + ["claim"]
+    values = dict(enumerate([""] * 50_000 + ["claim"]))
     pass_down({post: post + 1 for post in range(50_000)}, values, max)
     assert values[0] == "claim"
 

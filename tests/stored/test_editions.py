@@ -9,10 +9,11 @@ import pytest
 import torch
 from peft import LoraConfig, get_peft_model
 
-from stanceosaurus_hf import StanceModel, load_model, loading
-from stanceosaurus_hf.adapters import add_adapter, save_adapter
+from stanceosaurus_hf import StanceModel, load_model
+from stanceosaurus_hf.pretrained import loading
+from stanceosaurus_hf.pretrained.adapters import add_adapter, save_adapter
 from stanceosaurus_hf.training import fitting
-from stanceosaurus_hf.training.recipe import Recipe, load_recipe
+from stanceosaurus_hf.training.recipe import Recipe
 from stanceosaurus_hf.training.run import run_recipe
 
 RELEASED = {
@@ -101,8 +102,3 @@ def test_a_killed_run_resumes_over_the_weights_it_began_with(
         (checkpoints / "recipe.json").write_text(json.dumps(started))
     release("stance@2")
     torch.testing.assert_close(run("killed"), expected)
-
-
-@pytest.mark.parametrize("name", ["stance-second-pass", "stance-third-pass.yaml", "stance-multilingual-second-pass"])
-def test_retired_recipes_open_by_name(name):
-    assert load_recipe(name).output_dir == f"runs/{name.removesuffix('.yaml')}"

@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 
 from stanceosaurus_hf import Case
-from stanceosaurus_hf.case.folder.updating import MODEL_CHANGED
-from stanceosaurus_hf.inference.embedder import SentenceEncoder
+from stanceosaurus_hf.case.updating import MODEL_CHANGED
+from stanceosaurus_hf.inference.retrieval.embedder import SentenceEncoder
 from stanceosaurus_hf.posts.tables import read_rows
 
 STORED = Path(__file__).parent / "format-1" / "case"
@@ -45,7 +45,7 @@ def test_it_knows_its_posts_and_claims_again(case):
 def test_other_bundled_weights_classify_it_again_and_keep_every_review(case, tiny_stance_model, tmp_path, monkeypatch):
     for name in ("stance", "stance-multilingual"):
         shutil.copytree(tiny_stance_model, tmp_path / "bundled" / name)
-    monkeypatch.setattr("stanceosaurus_hf.loading.BUNDLED", tmp_path / "bundled")
+    monkeypatch.setattr("stanceosaurus_hf.pretrained.loading.BUNDLED", tmp_path / "bundled")
     monkeypatch.setattr("huggingface_hub.constants.HF_ASSETS_CACHE", str(tmp_path / "assets"))
     monkeypatch.setattr(SentenceEncoder, "_encode", lambda _, texts, *__, **___: np.zeros((len(texts), 384)))
     change = case.add([{"text": "a new post"}])

@@ -3,8 +3,8 @@ import torch
 from peft import LoraConfig
 
 from stanceosaurus_hf import ClassBalancedTrainer, ClassBalancedTrainingArguments, StanceModel
-from stanceosaurus_hf.adapters import add_adapter
 from stanceosaurus_hf.inference.engine.products import int8_works
+from stanceosaurus_hf.pretrained.adapters import add_adapter
 from stanceosaurus_hf.training import int8_layers
 from stanceosaurus_hf.training.int8_layers import LARGEST_WEIGHT, int8_frozen_layers
 

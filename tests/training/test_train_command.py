@@ -9,7 +9,7 @@ from safetensors.torch import load_file
 
 from stanceosaurus_hf import load_model
 from stanceosaurus_hf.cli import main
-from stanceosaurus_hf.inference.scorer import StanceScorer
+from stanceosaurus_hf.inference.stance.scorer import StanceScorer
 from stanceosaurus_hf.posts.tables import read_rows
 from stanceosaurus_hf.posts.writers import write_rows
 from stanceosaurus_hf.training.recipe import load_recipe

@@ -17,9 +17,9 @@ from stanceosaurus_hf import (
     class_balanced_focal_loss,
     load_model,
 )
-from stanceosaurus_hf.adapters import save_adapter
 from stanceosaurus_hf.evaluation.scores import macro_f1
 from stanceosaurus_hf.labels import STANCES
+from stanceosaurus_hf.pretrained.adapters import save_adapter
 from stanceosaurus_hf.training.losses import LOSSES
 
 

@@ -5,6 +5,7 @@ Reviews have a file to themselves, so that saving one never waits for an additio
 
 import json
 import sqlite3
+import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from filelock import FileLock, Timeout
 FORMAT_VERSION = 1
 CASE_FILE, REVIEWS_FILE, VECTORS_FILE, LOCK_FILE = "case.sqlite", "reviews.sqlite", "vectors.sqlite", "case.lock"
 _SECONDS_TO_WAIT = 60
+_CACHE = "PRAGMA cache_size = -100000"  # kilobytes
 
 _CASE_TABLES = """
 CREATE TABLE settings (name TEXT PRIMARY KEY, json TEXT NOT NULL);
@@ -55,6 +57,8 @@ CREATE TRIGGER pair_changed AFTER UPDATE OF score ON pairs WHEN old.score IS NOT
 CREATE TRIGGER pair_deleted AFTER DELETE ON pairs WHEN old.score IS NOT NULL
     BEGIN INSERT INTO released VALUES (old.score); END;
 """
+# Holds the matches of an unfinished run alone, so it is no part of the format.
+_MATCHES = "CREATE TABLE IF NOT EXISTS matches (key BLOB PRIMARY KEY, json TEXT NOT NULL)"
 _REVIEW_TABLES = """
 CREATE TABLE reviews (
     number INTEGER PRIMARY KEY AUTOINCREMENT, post BLOB NOT NULL, claim BLOB NOT NULL, content BLOB NOT NULL,
@@ -69,6 +73,7 @@ class Folder:
     path: Path
     database: sqlite3.Connection
     log: sqlite3.Connection  # of reviews
+    is_temporary: bool = False
 
     def setting(self, name: str, default: Any = None) -> Any:
         row = self.database.execute("SELECT json FROM settings WHERE name = ?", (name,)).fetchone()
@@ -101,7 +106,7 @@ def reading(path: Path) -> Iterator[Folder]:
 
 
 @contextmanager
-def changing(path: Path, waiting: Callable[[], None]) -> Iterator[Folder]:
+def changing(path: Path, waiting: Callable[[], None], is_temporary: bool = False) -> Iterator[Folder]:
     """The case, made if need be, once no other command is changing it. What is not committed is rolled back."""
     if path.exists() and not path.is_dir():
         raise NotADirectoryError(f"{path} is a file; name the case's folder first, and then the files of posts")
@@ -114,10 +119,26 @@ def changing(path: Path, waiting: Callable[[], None]) -> Iterator[Folder]:
             except Timeout:
                 waiting()
         if not is_case(path):
-            with _explaining(path):
+            with _explaining(path, is_temporary):
                 _create(path / REVIEWS_FILE, _REVIEW_TABLES, "DELETE")
                 _create(path / CASE_FILE, _CASE_TABLES, "WAL")
-        yield stack.enter_context(_connected(path))
+        folder = stack.enter_context(_connected(path, is_temporary))
+        folder.database.execute(_MATCHES)
+        yield folder
+
+
+@contextmanager
+def unnamed() -> Iterator[Folder]:
+    """A temporary case in files that have no name, so that not even a kill leaves the posts behind."""
+    with (
+        tempfile.TemporaryDirectory(prefix="stanceosaurus-") as path,  # for vectors
+        _explaining(Path(path), is_temporary=True),
+        closing(sqlite3.connect("")) as database,
+        closing(sqlite3.connect("")) as log,
+    ):
+        database.executescript(f"{_CACHE}; {_CASE_TABLES} {_MATCHES}")
+        log.executescript(_REVIEW_TABLES)
+        yield Folder(Path(path), database, log, is_temporary=True)
 
 
 def _create(path: Path, tables: str, journal: str) -> None:
@@ -133,13 +154,13 @@ def _create(path: Path, tables: str, journal: str) -> None:
 
 
 @contextmanager
-def _connected(path: Path) -> Iterator[Folder]:
+def _connected(path: Path, is_temporary: bool = False) -> Iterator[Folder]:
     if not (path / REVIEWS_FILE).is_file():
         raise FileNotFoundError(f"{path / REVIEWS_FILE} is missing; it holds the reviews, so put it back")
-    with _explaining(path), _open(path / CASE_FILE) as database, _open(path / REVIEWS_FILE) as log:
-        database.executescript("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -100000; PRAGMA secure_delete = ON;")
+    with _explaining(path, is_temporary), _open(path / CASE_FILE) as database, _open(path / REVIEWS_FILE) as log:
+        database.executescript(f"{_CACHE}; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;")
         log.execute("PRAGMA synchronous = EXTRA")
-        yield Folder(path, database, log)
+        yield Folder(path, database, log, is_temporary)
 
 
 @contextmanager
@@ -154,10 +175,14 @@ def _open(path: Path) -> Iterator[sqlite3.Connection]:
 
 
 @contextmanager
-def _explaining(path: Path) -> Iterator[None]:
+def _explaining(path: Path, is_temporary: bool) -> Iterator[None]:
     try:
         yield
     except sqlite3.DatabaseError as error:
+        if is_temporary:
+            raise OSError(
+                f"cannot keep the run's progress ({error}); free some disk space, or delete {path}"
+            ) from error
         name = getattr(error, "sqlite_errorname", "")
         if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
             raise OSError(f"a file of the case {path} is damaged ({error}); restore it from a copy") from error

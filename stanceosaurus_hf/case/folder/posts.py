@@ -1,16 +1,18 @@
-"""A case's posts: each once, with its newest counts, and linked to its parent whenever that arrives."""
+"""A case's posts: each once, with its newest counts."""
 
 import json
 from collections.abc import Iterator
+from functools import lru_cache
 
 from ...posts.fields import post_fields
-from ...posts.ids import thread_key
+from ...posts.ids import platforms_agree, thread_key
 from ...posts.records import CUT_SHORT, Post, Row
-from ..identity import digest, platforms_agree, post_name
+from ..identity import digest, post_name
 from .database import Folder
 
 _BLANK = post_fields({})
 _READ_BY_MODELS = ("text", "parent_text", "link_titles", "quoted_text", "domain", "parent_id")
+_origin = lru_cache(maxsize=1)(digest)
 _GONE = ("[deleted]", "[removed]")
 _LARGEST_REACH = 2**62
 
@@ -21,9 +23,9 @@ LEFT JOIN bodies AS parent ON parent.number = posts.parent WHERE {} ORDER BY pos
 
 
 def _post(text: str, body: str, parent_text: str | None = None) -> Post:
-    values, fields, source = json.loads(body)
-    fields = _BLANK | {"link_titles": [], "text": text} | fields
-    return Post(values, fields | {"parent_text": fields["parent_text"] or parent_text or ""}, source)
+    values, fields, source, *problem = json.loads(body)
+    fields = {**_BLANK, "link_titles": [], "text": text, "parent_text": parent_text or "", **fields}
+    return Post(values, fields, source, *problem)
 
 
 def stored_posts(folder: Folder, condition: str = "1", *parameters: object) -> Iterator[tuple[int, Post]]:
@@ -36,8 +38,8 @@ def stored_post(folder: Folder, number: int) -> Post:
     return next(stored_posts(folder, "posts.number = ?", number))[1]
 
 
-def shown_id(number: int, post: Post) -> str:
-    return post.fields["id"] or f"post-{number}"
+def shown_id(folder: Folder, number: int, post: Post) -> str:
+    return post.fields["id"] or (str(number) if folder.is_temporary else f"post-{number}")
 
 
 def posts_with_id(folder: Folder, post_id: str) -> list[tuple[int, Post]]:
@@ -62,8 +64,12 @@ class Arrivals:
         self.new = self.repeats = self.edited = self.left_out = 0
 
     def store(self, post: Post) -> int | None:
-        """The post's number, or None if it had been deleted."""
+        """The post's number, or None if it is unreadable or had been deleted. A temporary case takes every row."""
         name, platform = post_name(post.fields), post.fields["platform"]
+        if self._folder.is_temporary:
+            return self._insert(post, name)
+        if post.problem:
+            return None
         if self._stays_deleted(name, platform):
             self.left_out += 1
             return None
@@ -72,8 +78,11 @@ class Arrivals:
                 self.repeats += 1
                 self._update(number, post)
                 return number
+        return self._insert(post, name)
+
+    def _insert(self, post: Post, name: bytes) -> int | None:
         self.new += 1
-        origin, scope = digest(self._addition, post.source), post.fields["scope"]
+        origin, scope, platform = _origin(self._addition, post.source), post.fields["scope"], post.fields["platform"]
         row = digest(name.hex(), platform), name, scope, origin, self._addition, *_indexed(post)
         number = self._execute(
             "INSERT INTO posts (identity, name, scope, origin, addition, platform, key, parent_key, words, reach) "
@@ -108,30 +117,6 @@ class Arrivals:
         if any(post.fields[name] != known.fields[name] for name in _READ_BY_MODELS):
             self._execute("INSERT OR IGNORE INTO unpaired VALUES (?)", (number,))
 
-    def link_replies(self) -> None:
-        """Find the parents of the new replies, and of the earlier replies to the new posts."""
-        orphans = self._execute("""
-            SELECT reply.number, reply.parent_key, reply.scope, reply.platform, reply.origin FROM unpaired
-                CROSS JOIN posts AS reply ON reply.number = post WHERE parent IS NULL AND parent_key IS NOT NULL
-            UNION SELECT reply.number, reply.parent_key, reply.scope, reply.platform, reply.origin FROM unpaired
-                CROSS JOIN posts AS new ON new.number = post
-                CROSS JOIN posts AS reply INDEXED BY orphans ON reply.parent_key = new.key
-                WHERE reply.parent IS NULL AND reply.parent_key IS NOT NULL
-        """).fetchall()
-        for number, *place in orphans:
-            if (parent := self._parent(*place)) not in (None, number):
-                self._execute("UPDATE posts SET parent = ? WHERE number = ?", (parent, number))
-                self._execute("INSERT OR IGNORE INTO unpaired VALUES (?)", (number,))
-
-    def _parent(self, key: str, scope: str, platform: str, origin: bytes) -> int | None:
-        """The post with that id in the reply's file, or else anywhere. An id that different texts share names none."""
-        rows = self._execute(
-            "SELECT number, platform, origin, words FROM posts WHERE key = ? AND scope = ?", (key, scope)
-        )
-        named = [row for row in rows if platforms_agree(platform, row[1])]
-        named = [row for row in named if row[2] == origin] or named
-        return named[0][0] if len({row[3] for row in named}) == 1 else None
-
 
 def _indexed(post: Post) -> tuple[str, str | None, str | None, bytes, int]:
     fields = post.fields
@@ -142,7 +127,8 @@ def _indexed(post: Post) -> tuple[str, str | None, str | None, bytes, int]:
 
 def _body(post: Post) -> tuple[str, str]:
     fields = {name: value for name, value in post.fields.items() if name != "text" and value != _BLANK.get(name)}
-    return post.fields["text"], json.dumps([post.values, fields, post.source], ensure_ascii=False)
+    body = [post.values, fields, post.source, *filter(None, [post.problem])]
+    return post.fields["text"], json.dumps(body, ensure_ascii=False)
 
 
 def _filled(row: Row) -> Row:

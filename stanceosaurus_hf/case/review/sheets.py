@@ -7,18 +7,20 @@ from pathlib import Path
 
 import numpy as np
 
+from ...notes import note
+from ...posts.corrections import CORRECTION_COLUMN, corrected_rows, correction
 from ...posts.fields import post_fields
+from ...posts.ids import platforms_agree
 from ...posts.records import Record, Row
 from ...posts.values import as_text
-from ..corrected_files import CORRECTION_COLUMN, Corrections, corrected_rows
 from ..folder.claims import active_claims, claim_by_wording
 from ..folder.database import Folder
 from ..folder.posts import posts_with_id, shown_id, stored_post, stored_posts, words_digest
 from ..folder.reviews import RANDOM, Review, save_reviews
-from ..identity import content_digest, may_be_row_number, platforms_agree
+from ..identity import content_digest, may_be_row_number
 from .counts import UNREAD
-from .offers import offers
-from .standing import Standing
+from .queue import review_queue
+from .state import ReviewState
 
 SHEET_COLUMNS = (
     "claim", "parent_text", "quoted_text", "text", CORRECTION_COLUMN, "link_titles", "author", "created_at", "url",
@@ -30,7 +32,7 @@ CANNOT_TELL = "cannot tell"
 
 
 @dataclass
-class Taken:
+class ImportedReviews:
     """What came of a table of corrections."""
 
     saved: int = 0
@@ -38,23 +40,26 @@ class Taken:
     notes: list[str] = field(default_factory=list)
 
 
-def rows_to_review(folder: Folder, standing: Standing, count: int, claim: int | None) -> Iterator[Row]:
+def rows_to_review(folder: Folder, state: ReviewState, count: int, claim: int | None) -> Iterator[Row]:
     """Without the model's labels, which would sway the reader."""
     claims = {stored.number: stored.claim.text for stored in active_claims(folder)}
-    for index, reason in islice(offers(standing, claim), count):
-        post = stored_post(folder, number := int(standing.posts[index]))
+    for index, reason in islice(review_queue(state, claim), count):
+        post = stored_post(folder, number := int(state.posts[index]))
         row = post.fields | {
-            "id": shown_id(number, post),
-            "claim": claims[standing.claims[index]],
+            "id": shown_id(folder, number, post),
+            "claim": claims[state.claims[index]],
             "offered_as": reason,
         }
         yield {name: row.get(name) for name in SHEET_COLUMNS}
 
 
-def take_corrections(folder: Folder, records: Iterable[Record], source: str) -> Taken:
-    """A label that the case does not know stops it all, since the table then needs another look."""
-    standing = Standing(folder)
-    corrections, spelled = Corrections(), {CANNOT_TELL: None} | {label.casefold(): label for label in standing.labels}
+def take_corrections(folder: Folder, records: Iterable[Record], source: str) -> tuple[int, int]:
+    """How many were saved, and how many the case had already.
+
+    A label that the case does not know stops it all, since the table then needs another look.
+    """
+    state = ReviewState(folder)
+    spelled = {CANNOT_TELL: None} | {label.casefold(): label for label in state.labels}
     reviews: dict[int, Review] = {}
     blank: dict[int | None, str] = {}  # the random rows without a label
     lost = []
@@ -62,65 +67,67 @@ def take_corrections(folder: Folder, records: Iterable[Record], source: str) -> 
         row, place = record.values, f"{source}, {record.place}"
         if record.problem:
             raise ValueError(f"{place}: {record.problem}; correct or remove that row")
-        if not (label := corrections.of(row)):
+        if not (label := correction(row)):
             if row.get("offered_as") == RANDOM:
-                blank[_find_pair(folder, standing, row)] = record.place
+                blank[_find_pair(folder, state, row)] = record.place
             continue
         if label.casefold() not in spelled:
-            raise ValueError(f"{place}: {label!r} is none of {', '.join(standing.labels)}; correct it")
-        if (index := _find_pair(folder, standing, row)) is None:
+            raise ValueError(f"{place}: {label!r} is none of {', '.join(state.labels)}; correct it")
+        if (index := _find_pair(folder, state, row)) is None:
             lost.append(record.place)
             continue
-        review = Review(*standing.names[index], spelled[label.casefold()], as_text(row.get("offered_as")), source)
+        review = Review(*state.names[index], spelled[label.casefold()], as_text(row.get("offered_as")), source)
         if reviews.setdefault(index, review).label != review.label:
             raise ValueError(f"{place}: an earlier row gives this post another label; keep one of them")
     if not reviews:
         remedy = "each row needs a post's id or text, and its claim" if lost else f"fill in {CORRECTION_COLUMN}"
         raise ValueError(f"{source}: there are no corrections to the posts of this case; {remedy}")
     saved = save_reviews(folder, reviews.values())
-    taken = Taken(saved, len(reviews) - saved)
     if lost:
-        taken.notes.append(
+        note(
             f"{len(lost):,} of the corrections fit no one post and claim of the case, and are left out: {_listed(lost)}"
         )
-    standing.take_reviews(folder)
-    if gaps := [blank[index] for index in _passed_over(standing, reviews) if index in blank]:
-        taken.notes.append(
+    state.take_reviews(folder)
+    if gaps := [blank[index] for index in _passed_over(state, reviews) if index in blank]:
+        note(
             f"the random sample ends at its first blank row, so give these a label or {CANNOT_TELL!r}: {_listed(gaps)}"
         )
-    return taken
+    return saved, len(reviews) - saved
 
 
-def _passed_over(standing: Standing, reviews: dict[int, Review]) -> list[int]:
+def _passed_over(state: ReviewState, reviews: dict[int, Review]) -> list[int]:
     """The unread pairs whose lots come before that of the last of these reviews that was drawn at random."""
     drawn = [index for index, review in reviews.items() if review.offered_as == RANDOM]
-    before = standing.by_lot[: np.flatnonzero(np.isin(standing.by_lot, drawn)).max(initial=0)]
-    return before[standing.truth[before] == UNREAD].tolist()
+    before = state.by_lot[: np.flatnonzero(np.isin(state.by_lot, drawn)).max(initial=0)]
+    return before[state.truth[before] == UNREAD].tolist()
 
 
 def _listed(places: list[str]) -> str:
     return ", ".join(places[:_ROWS_NAMED]) + ", ..." * (len(places) > _ROWS_NAMED)
 
 
-def refuse_to_lose_corrections(folder: Folder, standing: Standing, targets: Iterable[Path]) -> None:
-    given = {(each.post, each.claim, (each.label or CANNOT_TELL).casefold()) for each in standing.reviews.values()}
-    for target in targets:
-        for row, label in corrected_rows(target):
-            index = _find_pair(folder, standing, row)
-            if index is None or (*standing.names[index][:2], label.casefold()) not in given:
+def refuse_to_lose_corrections(folder: Folder, targets: Iterable[str | Path | None]) -> None:
+    for target in filter(None, targets):
+        if not (corrected := corrected_rows(Path(target))):
+            continue
+        state = ReviewState(folder)
+        given = {(each.post, each.claim, (each.label or CANNOT_TELL).casefold()) for each in state.reviews.values()}
+        for row, label in corrected:
+            index = _find_pair(folder, state, row)
+            if index is None or (*state.names[index][:2], label.casefold()) not in given:
                 raise ValueError(
-                    f"{target} holds corrections that the case lacks; take them in with "
+                    f"{target} holds corrected stances, which would be lost; take them into a case with "
                     "`stanceosaurus case review --from`, or write to another name"
                 )
 
 
-def _find_pair(folder: Folder, standing: Standing, row: Row) -> int | None:
+def _find_pair(folder: Folder, state: ReviewState, row: Row) -> int | None:
     fields = post_fields(row)
     claim = claim_by_wording(folder, fields["claim"])
     if (number := _find_post(folder, fields)) is None or (fields["claim"] and claim is None):
         return None
-    pairs = range(*standing.posts.searchsorted([number, number + 1]))
-    found = [index for index in pairs if claim is None or standing.claims[index] == claim.number]
+    pairs = range(*state.posts.searchsorted([number, number + 1]))
+    found = [index for index in pairs if claim is None or state.claims[index] == claim.number]
     return found[0] if len(found) == 1 else None
 
 

@@ -8,6 +8,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ...notes import collecting, note
 from ...terminal import one_line
 from ..classifying import (
     add_claim_arguments,
@@ -17,12 +18,11 @@ from ..classifying import (
     add_quiet_argument,
 )
 from ..progress import ProgressBar
-from ..reading import POSTS_HELP, add_reading_arguments, print_reading, reading_settings
-from ..summaries import all_notes, counted, plain_console, plain_table, plain_text, print_summary, print_written
+from ..reading import POSTS_HELP, add_reading_arguments, reading_settings
+from ..summaries import counted, note_warnings, plain_console, plain_table, plain_text, print_summary, print_written
 
 if TYPE_CHECKING:
-    from ...case.case import Case
-    from ...case.folder.adding import Change
+    from ...case.case import Case, Change
     from ...case.overview import Overview
 
 _CLAIM_HELP = "its wording, or its number in `case claims`"
@@ -101,6 +101,7 @@ def _add(args: argparse.Namespace) -> None:
             claims_file=args.claims,
             columns=columns,
             read_options=read_options,
+            ray_address=args.ray,
             progress=bar.show,
             **{name: getattr(args, name) for name in same_name},
         )
@@ -116,8 +117,8 @@ def print_addition(change: Change) -> None:
 def _print_change(change: Change) -> None:
     print(f"Classified {counted(change.scored, 'pair')} of post and claim, in {change.seconds:.1f} s")
     print(f"The case has {counted(change.posts, 'post')} and {counted(change.claims, 'claim')}")
-    no_claims = ["there are no claims to classify against; add them with --claim or --claims"] * (not change.claims)
-    print_reading(change.read_as, change.notes + no_claims)
+    if not change.claims:
+        note("there are no claims to classify against; add them with --claim or --claims")
 
 
 def _review(args: argparse.Namespace) -> None:
@@ -126,21 +127,24 @@ def _review(args: argparse.Namespace) -> None:
         _write_sheet(case, args)
         return
     if args.source:
-        taken = case.review(args.source)
-        assert taken is not None
-        print(f"Saved {counted(taken.saved, 'review')}" + f"; the case had {taken.known:,} already" * bool(taken.known))
-        print_reading((), taken.notes)
+        imported = case.review(args.source)
+        assert imported is not None
+        print(
+            f"Saved {counted(imported.saved, 'review')}"
+            + f"; the case had {imported.known:,} already" * bool(imported.known)
+        )
     else:
         from ...case.review.page import review_in_browser
 
         review_in_browser(case.folder, args.claim, args.port, open_browser=not args.no_browser)
-    _print_learning_and_counts(case.show())
+    with collecting(alone=True):  # `case show` has these notes
+        _print_learning_and_counts(case.show())
 
 
 def _write_sheet(case: Case, args: argparse.Namespace) -> None:
-    from ...case.corrected_files import correction_choices
     from ...case.folder.database import reading
     from ...case.review.sheets import CANNOT_TELL
+    from ...posts.corrections import correction_choices
     from ...posts.writers import output_format, write_rows
 
     output_format(args.to)
@@ -162,7 +166,7 @@ def _show(args: argparse.Namespace) -> None:
     print_summary(console, overview.summary)
     _print_learning_and_counts(overview)
     print_written(console, args.output, args.report)
-    print_reading((), all_notes(overview.summary))
+    note_warnings(overview.summary)
 
 
 def _print_learning_and_counts(overview: Overview) -> None:

@@ -13,8 +13,8 @@ from ..classifying import (
     add_quiet_argument,
 )
 from ..progress import ProgressBar
-from ..reading import POSTS_HELP, add_reading_arguments, print_reading, reading_settings
-from ..summaries import ROWS_SHOWN, all_notes, plain_console, print_posts, print_summary, print_written
+from ..reading import POSTS_HELP, add_reading_arguments, reading_settings
+from ..summaries import ROWS_SHOWN, note_warnings, plain_console, print_posts, print_summary, print_written
 
 
 def add_parser(subparsers: Any) -> None:
@@ -28,8 +28,7 @@ def add_parser(subparsers: Any) -> None:
     add_claim_arguments(parser)
     add_output_arguments(parser)
     add_quiet_argument(parser)
-    model = add_model_arguments(parser, default="stance")
-    model.add_argument("--ray", metavar="ADDRESS", help="run the models on this Ray cluster (auto: the local one)")
+    add_model_arguments(parser, default="stance")
     add_matching_arguments(parser)
     add_reading_arguments(parser)
     parser.set_defaults(run=run)
@@ -39,7 +38,7 @@ def run(args: argparse.Namespace) -> None:
     if args.quiet:
         os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
     from ...case.classify import ScorerSettings, classify_posts
-    from ...inference.matching import Matching
+    from ...inference.retrieval.matching import Matching
 
     matching = {"encoder": args.matcher, "min_similarity": args.min_similarity}
     read_options, columns = reading_settings(args)
@@ -66,4 +65,4 @@ def run(args: argparse.Namespace) -> None:
     if summary.stances:
         console.print("These counts are the model's. `stanceosaurus case` corrects them by your reviews.")
     print_written(console, args.output, args.report)
-    print_reading(summary.read_as, all_notes(summary))
+    note_warnings(summary)

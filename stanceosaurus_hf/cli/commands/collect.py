@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import logging
 import sqlite3
 import sys
 from contextlib import closing
@@ -12,17 +11,17 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ...notes import note
 from ...terminal import one_line
 from ..progress import ProgressBar
 from ..searching import language_code, seconds
 from ..summaries import counted
 
 if TYPE_CHECKING:
-    from ...search.collectors.collection import Collection
-    from ...search.collectors.journal import Journal
-    from ...search.collectors.network import Network
+    from ...services.collectors.collection import Collection
+    from ...services.collectors.journal import Journal
+    from ...services.collectors.network import Network
 
-logger = logging.getLogger(__name__)
 
 _LONGEST_WAIT = 15 * 60
 
@@ -76,8 +75,8 @@ def _date(text: str) -> str:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ...search.collectors.collection import Collection, Limits
-    from ...search.collectors.journal import Journal
+    from ...services.collectors.collection import Collection, Limits
+    from ...services.collectors.journal import Journal
 
     queries = _queries(args)
     if args.show_queries:
@@ -113,12 +112,12 @@ def run(args: argparse.Namespace) -> None:
 
 def _queries(args: argparse.Namespace) -> list[str]:
     from ...posts.claims import read_claims
-    from ...search.keywords import claim_queries
+    from ...services.keywords import claim_queries
 
     queries = [" ".join(query.split()) for query in args.queries]
     for claim in read_claims(args.claims) if args.claims else ():
         if not (built := claim_queries(claim.text)):
-            logger.warning(f"the claim {claim.text[:80]!r} has no word to search for")
+            note(f"the claim {claim.text[:80]!r} has no word to search for")
         queries += built
     if not any(queries):
         raise ValueError("there is nothing to search for; give a QUERY or --claims FILE")
@@ -135,14 +134,17 @@ def _check_limits(args: argparse.Namespace, queries: list[str]) -> None:
 
 
 def _network(args: argparse.Namespace) -> Network:
-    from ...search.collectors.network import Filters
-    from ...search.service import Patience
+    from ...services.collectors.network import Filters
+    from ...services.service import Timeouts
 
+    settings = args.server, Filters(args.since, args.until, args.language), Timeouts(args.timeout, _LONGEST_WAIT)
     if args.network == "bluesky":  # each client takes seconds to import
-        from ...search.collectors.bluesky import Bluesky as kind
-    else:
-        from ...search.collectors.mastodon import Mastodon as kind  # type: ignore[assignment]
-    return kind(args.server, Filters(args.since, args.until, args.language), Patience(args.timeout, _LONGEST_WAIT))
+        from ...services.collectors.bluesky import Bluesky
+
+        return Bluesky(*settings)
+    from ...services.collectors.mastodon import Mastodon
+
+    return Mastodon(*settings)
 
 
 def _journal_path(args: argparse.Namespace) -> Path:
@@ -161,7 +163,7 @@ def _journal_path(args: argparse.Namespace) -> Path:
 
 def _deliver(args: argparse.Namespace, journal: Journal, collection: Collection) -> None:
     from ...posts.writers import write_rows
-    from ...search.collectors.network import COLUMNS
+    from ...services.collectors.network import COLUMNS
 
     if args.output:
         write_rows(args.output, journal.rows(), COLUMNS)
@@ -172,7 +174,7 @@ def _deliver(args: argparse.Namespace, journal: Journal, collection: Collection)
 
 
 def _account(args: argparse.Namespace, journal: Journal, collection: Collection) -> list[str]:
-    from ...search.collectors.network import MISSING
+    from ...services.collectors.network import MISSING
 
     posts, matched = collection.posts, journal.matched()
     lines = [f"{counted(posts, 'post')}: {matched:,} found by search, {posts - matched:,} more in their reply chains"]

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 from ..classifying import add_output_arguments, add_quiet_argument
 from ..progress import ProgressBar
-from ..reading import POSTS_HELP, add_reading_arguments, print_reading, reading_settings
+from ..reading import POSTS_HELP, add_reading_arguments, reading_settings
 from ..summaries import counted, plain_console, plain_table, plain_text, print_written
 
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from ...case.discovery.discover import Discovery
+    from ...discovery.claims import Discovery
 
 _CLAIMS_SHOWN = 20
 
@@ -62,7 +62,7 @@ def run(args: argparse.Namespace) -> None:
     for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
         os.environ.setdefault(cache, "32")
     from ...case.classify import ScorerSettings
-    from ...case.discovery.discover import discover_claims
+    from ...case.discover import discover_claims
 
     read_options, columns = reading_settings(args)
     with closing(ProgressBar(args.quiet)) as bar:
@@ -81,7 +81,6 @@ def run(args: argparse.Namespace) -> None:
     console = plain_console()
     _print_claims(console, found)
     print_written(console, args.output, args.report)
-    print_reading(found.read_as, found.notes)
 
 
 def _print_claims(console: Console, found: Discovery) -> None:

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import argparse
-import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
+from ...notes import collecting
 from ...terminal import one_line
-from ..reading import POSTS_HELP, add_reading_arguments, print_reading, reading_settings
+from ..progress import ProgressBar
+from ..reading import POSTS_HELP, add_reading_arguments, reading_settings
 
 if TYPE_CHECKING:
     from ...posts.records import Post, Row
@@ -43,22 +45,23 @@ def add_parser(subparsers: Any) -> None:
 def run(args: argparse.Namespace) -> None:
     from tqdm import tqdm
 
-    from ...posts.intake import Intake
+    from ...case.folder.temporary import threaded_posts
+    from ...posts.files import PostFiles
     from ...posts.tables import source_name
-    from ...posts.threaded import with_threads
     from ...posts.writers import check_outputs, output_format, write_rows
 
     if args.output:
         output_format(args.output)
         check_outputs([args.output], args.posts)
-    intake = Intake(args.posts, *reading_settings(args), needs_claims=False, keeps_claims=True)
-    posts = with_threads(tqdm(intake, desc="Reading", unit=" posts", delay=1, leave=False, disable=None))
-    first = list(islice(posts, _POSTS_SHOWN))
+    files = PostFiles(args.posts, *reading_settings(args), needs_claims=False, keeps_claims=True)
+    with closing(ProgressBar(quiet=False)) as bar, collecting() as notes:
+        posts = threaded_posts(files, bar.show)
+        first = list(islice(posts, _POSTS_SHOWN))
     if not first:
-        causes = "".join(f" ({note})" for note in intake.notes[:1])
+        causes = "".join(f" ({note})" for note in notes.texts[:1])
         raise ValueError(f"{', '.join(map(source_name, args.posts))}: there are no posts{causes}; give another file")
     counts: Counter[str] = Counter()
-    rows = _counted_rows(chain(first, posts), counts, bool(intake.role_columns["claim"]), len(args.posts) > 1)
+    rows = _counted_rows(chain(first, posts), counts, bool(files.role_columns["claim"]), len(args.posts) > 1)
     if args.output:
         write_rows(args.output, tqdm(rows, desc="Writing", unit=" posts", delay=1, leave=False, disable=None))
     else:
@@ -68,8 +71,6 @@ def run(args: argparse.Namespace) -> None:
         if counts["posts"] > _POSTS_SHOWN:
             print(f"These are the first {_POSTS_SHOWN}; --output writes all.")
     print(_summary(counts) + (f"\nPosts: {one_line(args.output)}" if args.output else ""))
-    sys.stdout.flush()
-    print_reading(intake.read_as, intake.notes)
 
 
 def _counted_rows(posts: Iterable[Post], counts: Counter[str], has_claims: bool, has_files: bool) -> Iterator[Row]:

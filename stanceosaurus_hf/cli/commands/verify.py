@@ -83,8 +83,8 @@ def run(args: argparse.Namespace) -> None:
     rows = _checked(read_veracity_rows(args.claims) if args.claim is None else [{"claim": args.claim}], args.output)
     rows = _checked(add_searched_evidence(_add_documents(rows, args), args), args.output)
 
-    from ...inference.finder import FindingModelError
-    from ...inference.verifier import Verifier
+    from ...inference.verify.finder import FindingModelError
+    from ...inference.verify.verifier import Verifier
 
     verifier = Verifier(args.model, args.precision, args.device, args.finding_model)
     try:
@@ -100,7 +100,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _list_sites(model: str) -> None:
-    from ...inference.verifier import Verifier
+    from ...inference.verify.verifier import Verifier
 
     verifier = Verifier(model, finding_model=None)
     for site, labels in verifier.sites.items():
@@ -110,7 +110,7 @@ def _list_sites(model: str) -> None:
 
 def _checked(rows: list[dict[str, Any]], output: str | None) -> list[dict[str, Any]]:
     """Refuses a row that cannot be verified, or whose result could not be written."""
-    from ...inference.verifier import checked_rows
+    from ...inference.verify.verifier import checked_rows
     from ...posts.values import as_text, plain_value
     from ...posts.writers import check_fits_xlsx, output_format
 
@@ -128,7 +128,7 @@ def _checked(rows: list[dict[str, Any]], output: str | None) -> list[dict[str, A
 def _add_documents(rows: list[dict[str, Any]], args: argparse.Namespace) -> list[dict[str, Any]]:
     if args.evidence_from is None:
         return rows
-    from ...inference.evidence_search import EvidenceIndex
+    from ...inference.retrieval.evidence_search import EvidenceIndex
 
     return EvidenceIndex.from_file(args.evidence_from, sys.stderr.isatty(), args.device).add_evidence(rows)
 

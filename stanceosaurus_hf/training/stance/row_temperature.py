@@ -9,8 +9,8 @@ from scipy.optimize import minimize
 from sklearn.model_selection import GroupKFold
 
 from ...evaluation.scores import expected_calibration_error
-from ...inference.batching import batch_tokens, in_batches
-from ...inference.hardware import in_fastest_float
+from ...inference.engine.batching import batch_tokens, in_batches
+from ...inference.engine.hardware import in_fastest_float
 from ...modeling.modeling_stance import MOST_SHARPNESS, StanceModel
 from ..examples import Row
 from .held_out import HeldOut, Logits

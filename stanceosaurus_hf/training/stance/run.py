@@ -10,12 +10,12 @@ import numpy as np
 import torch
 from transformers import EvalPrediction
 
-from ...adapters import adapter_base, base_model_of, is_adapter, resume_adapter
 from ...labels import canonical_label, fold_rows, scheme_labels, scheme_of
-from ...loading import load_config, load_model, locate_model, stored_card
 from ...modeling.configuration_stance import StanceConfig
 from ...modeling.modeling_stance import StanceModel
 from ...posts.writers import write_rows
+from ...pretrained.adapters import adapter_base, base_model_of, is_adapter, resume_adapter
+from ...pretrained.loading import load_config, load_model, locate_model, stored_card
 from ...settings import check_keys, check_numbers
 from ..examples import LABEL_SCHEME, SOFT_LABEL, Row, require_text
 from ..fitting import fit, label_counts, model_settings, save_run

@@ -9,9 +9,9 @@ import torch
 from tqdm.auto import tqdm
 from transformers import PreTrainedTokenizerBase
 
-from ...inference import vector_cache
-from ...inference.batching import batch_tokens, in_batches
-from ...inference.hardware import in_fastest_float
+from ...inference.engine.batching import batch_tokens, in_batches
+from ...inference.engine.hardware import in_fastest_float
+from ...inference.retrieval import vector_cache
 from ...modeling.modeling_veracity import VeracityModel
 from ...modeling.veracity_features import TextEncoder, claim_texts, evidence_texts, pad, tokenize
 from .data import Rows

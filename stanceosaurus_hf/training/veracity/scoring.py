@@ -7,8 +7,8 @@ from typing import Any
 from transformers import PreTrainedTokenizerBase
 
 from ...evaluation.scores import score
-from ...inference.hardware import in_fastest_float
-from ...inference.verifier import rate_in_batches
+from ...inference.engine.hardware import in_fastest_float
+from ...inference.verify.verifier import rate_in_batches
 from ...modeling.modeling_veracity import VeracityModel
 from .data import Rows
 

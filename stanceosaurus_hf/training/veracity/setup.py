@@ -8,11 +8,11 @@ import torch
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors, trainers
 from transformers import PreTrainedTokenizerBase, PreTrainedTokenizerFast
 
-from ...loading import load_model
 from ...modeling.configuration_veracity import VeracityConfig
 from ...modeling.modeling_veracity import VeracityModel
 from ...modeling.veracity_features import claim_texts, evidence_texts
 from ...modeling.veracity_text import metadata_values
+from ...pretrained.loading import load_model
 from ...settings import check_keys
 from .data import Rows
 

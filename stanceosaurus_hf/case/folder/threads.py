@@ -1,0 +1,77 @@
+"""A case's threads: linking replies whenever their parents arrive, and what a reply takes from above."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import groupby
+from operator import itemgetter
+
+from ...posts.threads import Place, find_parents
+from .database import Folder
+
+_PLACE = """post.number, post.platform, post.origin, post.words,
+    (SELECT group_concat(claim) FROM own_claims WHERE own_claims.post = post.number)"""
+_IS_ORPHAN = "post.parent IS NULL AND post.parent_key IS NOT NULL AND post.parent_key IS NOT post.key"
+_ANSWERS_AN_ADDRESS = f"{_IS_ORPHAN} AND post.parent_key >= 'http' AND post.parent_key < 'httq'"
+# The new replies, the earlier replies to the new posts, and those that name their parent by its address.
+_ORPHANS = f"""
+SELECT post.parent_key, post.scope, {_PLACE} FROM posts AS post WHERE {_IS_ORPHAN} AND post.number IN (
+    SELECT post FROM unpaired
+    UNION SELECT post.number FROM unpaired CROSS JOIN posts AS new ON new.number = unpaired.post
+        CROSS JOIN posts AS post INDEXED BY orphans ON post.parent_key = new.key WHERE {_IS_ORPHAN}
+    UNION SELECT post.number FROM posts AS post INDEXED BY orphans WHERE {_ANSWERS_AN_ADDRESS}
+) ORDER BY +post.parent_key, post.scope
+"""
+_ADDRESSES = f"SELECT post.parent_key FROM posts AS post INDEXED BY orphans WHERE {_ANSWERS_AN_ADDRESS}"
+_WITH_ADDRESS = f"""
+SELECT json_extract(json, '$[1].url') AS address, {_PLACE} FROM bodies CROSS JOIN posts AS post USING (number)
+WHERE address IN ({_ADDRESSES})
+"""
+_WITH_KEY = f"SELECT {_PLACE} FROM posts AS post WHERE key = ? AND scope = ?"
+
+# A reply inherits claims from above, so a change reaches down its thread, and needs the posts further up.
+_FIND_THREADS = """
+INSERT INTO threads WITH RECURSIVE
+    below (post) AS (SELECT post FROM unpaired UNION SELECT number FROM below CROSS JOIN posts ON parent = post),
+    above (post) AS (
+        SELECT post FROM below UNION SELECT parent FROM above CROSS JOIN posts ON number = post WHERE parent IS NOT NULL
+    )
+SELECT post FROM above
+"""
+_INHERIT_OWN_CLAIMS = """
+INSERT OR IGNORE INTO own_claims WITH RECURSIVE
+    active AS NOT MATERIALIZED (
+        SELECT post, claim FROM own_claims CROSS JOIN claims ON number = claim WHERE NOT removed
+    ),
+    heirs (post, claim) AS (
+        SELECT post, min(claim) FROM threads CROSS JOIN active USING (post) GROUP BY post
+        UNION SELECT reply.number, claim FROM heirs CROSS JOIN posts AS reply ON parent = post
+            WHERE NOT EXISTS (SELECT 1 FROM active WHERE active.post = reply.number)
+    )
+SELECT post, claim FROM heirs
+"""
+
+
+def link_replies(folder: Folder) -> None:
+    execute, by_address = folder.database.execute, defaultdict(list)
+    for address, *place in execute(_WITH_ADDRESS) if folder.value(_ADDRESSES) else ():
+        by_address[address].append(place)
+    links: list[tuple[int, int]] = []
+    for (key, scope), replies in groupby(execute(_ORPHANS), key=itemgetter(0, 1)):
+        if named := [*execute(_WITH_KEY, (key, scope)), *by_address.get(key, ())]:
+            links += find_parents((_place(reply[2:]) for reply in replies), list(map(_place, named)))
+    folder.database.executemany("UPDATE posts SET parent = ?2 WHERE number = ?1", sorted(links))
+    folder.database.executemany("INSERT OR IGNORE INTO unpaired VALUES (?)", ((reply,) for reply, _ in links))
+
+
+def _place(row: Iterable) -> Place:
+    number, platform, origin, words, claims = row
+    return Place(number, platform, origin, words, tuple((claims or "").split(",")))
+
+
+def gather_threads(folder: Folder) -> None:
+    """Fills the table `threads` with the changed posts' threads, whose replies take their claims if they have none."""
+    execute = folder.database.execute
+    execute("CREATE TEMP TABLE IF NOT EXISTS threads (post INTEGER PRIMARY KEY)")
+    execute("DELETE FROM threads")
+    execute(_FIND_THREADS)
+    execute(_INHERIT_OWN_CLAIMS)

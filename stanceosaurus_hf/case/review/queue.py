@@ -1,0 +1,44 @@
+"""Which posts to read next."""
+
+from collections.abc import Iterator
+from itertools import cycle, islice
+
+import numpy as np
+
+from ..folder.reviews import DOUBTFUL, FAR_REACHING, RANDOM
+from .counts import UNREAD
+from .state import ReviewState
+
+_TURNS = (FAR_REACHING, RANDOM, DOUBTFUL, RANDOM)
+
+
+def doubt(probabilities: np.ndarray) -> np.ndarray:
+    """Highest where the two likeliest labels are level."""
+    ranked = np.sort(probabilities, axis=1)
+    return ranked[:, -2] - ranked[:, -1]
+
+
+def review_queue(state: ReviewState, claim: int | None = None) -> Iterator[tuple[int, str]]:
+    """Each unread pair's index, and why it is offered. Of exact copies there is only one."""
+    wanted = (state.truth == UNREAD) & (claim is None or state.claims == claim)
+    unread = state.by_lot[wanted[state.by_lot]]
+    if not len(unread):
+        return
+    reach = (np.bincount(state.groups) - 1)[state.groups[unread]] + state.reach[unread].astype(float)
+    if "irrelevant" in state.labels:  # else one popular post would be offered for every claim
+        reach *= 1 - state.probabilities[unread, state.labels.index("irrelevant")]
+    queues = {
+        RANDOM: iter(unread),
+        DOUBTFUL: iter(unread[np.argsort(-doubt(state.probabilities[unread]), kind="stable")]),
+        FAR_REACHING: iter(unread[np.argsort(-reach, kind="stable")][: np.count_nonzero(reach > 0)]),
+    }
+    offered: set[int] = set()
+
+    def next_of(reason: str) -> tuple[int, str] | None:
+        return next(((int(index), reason) for index in queues[reason] if state.groups[index] not in offered), None)
+
+    for turn in islice(cycle(_TURNS), len(state.reviews) % len(_TURNS), None):
+        if (offer := next_of(turn) or next_of(DOUBTFUL)) is None:
+            return
+        offered.add(state.groups[offer[0]])
+        yield offer

@@ -1,0 +1,161 @@
+"""Runs a stance model's encoder for inference alone.
+
+BERT, RoBERTa, XLM-R and DeBERTa-v3 get a forward pass of their own: one product for queries, keys and values,
+weights packed once, optional int8, and only the first token through the last layer. Others run as they are.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+
+import torch
+from torch.nn import functional
+
+from ...modeling.encoders import token_limit, token_mean
+from ...modeling.modeling_stance import StanceModel
+from ...notes import note
+from .products import FloatProduct, Int8Product, RecordingProduct
+from .relative_positions import PositionBias, has_shared_positions
+
+Batch = Mapping[str, torch.Tensor]
+Product = Callable[[torch.Tensor], torch.Tensor]
+
+# Not "narrow": its inputs have spikes in any channel, and cause most of the error. Rounding them costs what it saves.
+_INT8_PRODUCTS = ("attend", "mix", "widen")
+# The outsized channels are the same for any text, so a few made-up rows find them.
+_CALIBRATION_ROWS = [
+    {"claim": "The city will close 3 bridges on Monday.", "text": "@ana NO it won't!! read the notice https://t.co/a"},
+    {
+        "claim": "Garlic cures flu",
+        "text": "Is that true? Source, please 🤔",
+        "parent_text": "Doctors confirm: it works.",
+    },
+    {"claim": "सरकार सबको मुफ़्त फ़ोन दे रही है", "text": "هذا الخبر غير صحيح. Это правда, yo lo vi ayer #fake"},
+]
+
+
+def build_encoder(model: StanceModel, dtype: torch.dtype, int8: bool) -> "_Encoder":
+    """A function from a padded batch to pooled states. It takes the model's backbone over."""
+    if not _has_own_pass(model):
+        if int8:
+            note(f"int8 does not cover {model.backbone.config.model_type} encoders.")
+        return _StockEncoder(model, dtype)
+    with torch.inference_mode():
+        return _PackedEncoder(model, dtype, int8)
+
+
+def _has_own_pass(model: StanceModel) -> bool:
+    config = model.backbone.config
+    if has_shared_positions(config):
+        return not getattr(config, "conv_kernel_size", 0)
+    return config.model_type in ("bert", "roberta", "xlm-roberta") and not config.is_decoder
+
+
+class _Encoder(ABC):
+    def __init__(self, model: StanceModel) -> None:
+        self.mean = model.config.pooling == "mean"
+        self.inner_depth = round(model.backbone.config.num_hidden_layers * 2 / 3)
+
+    def __call__(self, batch: Batch) -> torch.Tensor:
+        return self.with_states(batch)[0]
+
+    def with_states(self, batch: Batch) -> tuple[torch.Tensor, torch.Tensor]:
+        """The pooled states; and, stacked, the last layer's first token and the mean of the layer two thirds up."""
+        last, inner = self.last_and_inner_layer(batch)
+        mask = batch["attention_mask"]
+        states = torch.stack([last[:, 0].float(), token_mean(inner.float(), mask)], 1)
+        return token_mean(last.float(), mask) if self.mean else last[:, 0], states
+
+    @abstractmethod
+    def last_and_inner_layer(self, batch: Batch) -> tuple[torch.Tensor, torch.Tensor]: ...
+
+
+class _StockEncoder(_Encoder):
+    def __init__(self, model: StanceModel, dtype: torch.dtype) -> None:
+        super().__init__(model)
+        self.model = model
+        model.backbone.to(dtype)
+
+    def last_and_inner_layer(self, batch: Batch) -> tuple[torch.Tensor, torch.Tensor]:
+        inputs = batch["input_ids"], batch["attention_mask"], batch.get("token_type_ids")
+        outputs = self.model.run_backbone(*inputs, output_hidden_states=True)
+        return outputs.last_hidden_state, outputs.hidden_states[self.inner_depth]
+
+
+class _PackedEncoder(_Encoder):
+    def __init__(self, model: StanceModel, dtype: torch.dtype, int8: bool) -> None:
+        super().__init__(model)
+        backbone = model.backbone
+        self.embeddings, self.dtype = backbone.embeddings, dtype
+        self.has_segments = backbone.config.type_vocab_size > 1
+        longest = min(model.config.max_tokens, token_limit(backbone.config))
+        positions = backbone.encoder.get_rel_embedding() if backbone.config.model_type == "deberta-v2" else None
+        self.layers = [_Layer(layer, positions, longest, dtype, int8) for layer in backbone.encoder.layer]
+        if int8:
+            self(model.collator(model.tokenizer)(model.encode_rows(_CALIBRATION_ROWS, model.tokenizer)))
+            for layer, source in zip(self.layers, backbone.encoder.layer, strict=True):
+                layer.quantise(source, dtype)
+        del backbone.encoder  # The layers hold their own copies.
+
+    def last_and_inner_layer(self, batch: Batch) -> tuple[torch.Tensor, torch.Tensor]:
+        segments = batch.get("token_type_ids") if self.has_segments else None
+        states = self.embeddings(input_ids=batch["input_ids"], token_type_ids=segments).to(self.dtype)
+        mask = batch["attention_mask"].to(self.dtype)
+        padding = (1 - mask[:, None, None, :]) * (torch.finfo(self.dtype).min / 2)
+        for layer in self.layers[: self.inner_depth]:
+            states = layer(states, padding, first_only=False)
+        inner = states
+        for layer in self.layers[self.inner_depth :]:
+            states = layer(states, padding, first_only=layer is self.layers[-1] and not self.mean)
+        return states, inner
+
+
+class _Layer:
+    def __init__(
+        self, layer: torch.nn.Module, positions: torch.Tensor | None, longest: int, dtype: torch.dtype, recording: bool
+    ) -> None:
+        attention = layer.attention.self
+        self.products: dict[str, Product] = {
+            name: (RecordingProduct if recording and name in _INT8_PRODUCTS else FloatProduct)(*pair, dtype)
+            for name, pair in _weights(layer).items()
+        }
+        self.heads = attention.num_attention_heads
+        self.position_bias = None if positions is None else PositionBias(attention, positions, longest, dtype)
+        self.scale = self.position_bias.scale if self.position_bias else attention.attention_head_size**-0.5
+        self.activation = layer.intermediate.intermediate_act_fn
+        self.norms = layer.attention.output.LayerNorm, layer.output.LayerNorm
+
+    def quantise(self, layer: torch.nn.Module, dtype: torch.dtype) -> None:
+        for name, (weight, bias) in _weights(layer).items():
+            if isinstance(recorded := self.products[name], RecordingProduct):
+                self.products[name] = Int8Product(weight, bias, dtype, recorded.channel_peaks)
+
+    def __call__(self, states: torch.Tensor, padding: torch.Tensor, first_only: bool) -> torch.Tensor:
+        queries, keys, values = self.products["attend"](states).unflatten(2, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
+        if first_only:
+            queries, states = queries[:, :, :1], states[:, :1]
+        bias = padding if self.position_bias is None else self.position_bias(queries, keys).add_(padding)
+        attended = functional.scaled_dot_product_attention(queries, keys, values, attn_mask=bias, scale=self.scale)
+        states = _normalise(self.products["mix"](attended.transpose(1, 2).flatten(2)).add_(states), self.norms[0])
+        widened = self.activation(self.products["widen"](states))
+        return _normalise(self.products["narrow"](widened).add_(states), self.norms[1])
+
+
+def _normalise(states: torch.Tensor, norm: torch.nn.LayerNorm) -> torch.Tensor:
+    # The processor's kernel takes half-precision states with exact weights; accelerators' kernels do not.
+    weight, bias = (part if states.is_cpu else part.to(states.dtype) for part in (norm.weight, norm.bias))
+    return functional.layer_norm(states, norm.normalized_shape, weight, bias, norm.eps)
+
+
+def _weights(layer: torch.nn.Module) -> dict[str, tuple[torch.Tensor, torch.Tensor]]:
+    attention = layer.attention.self
+    suffix = "_proj" if hasattr(attention, "query_proj") else ""
+    parts = {
+        "attend": [getattr(attention, name + suffix) for name in ("query", "key", "value")],
+        "mix": [layer.attention.output.dense],
+        "widen": [layer.intermediate.dense],
+        "narrow": [layer.output.dense],
+    }
+    return {
+        name: (torch.cat([linear.weight for linear in linears]), torch.cat([linear.bias for linear in linears]))
+        for name, linears in parts.items()
+    }

@@ -1,0 +1,1 @@
+"""Finding the claims near a post, and the passages near a claim."""

@@ -1,0 +1,1 @@
+"""Posts and claims in, stances out."""

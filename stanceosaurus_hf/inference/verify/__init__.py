@@ -1,0 +1,1 @@
+"""Claims and evidence in, findings and ratings out."""

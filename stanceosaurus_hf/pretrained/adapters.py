@@ -1,0 +1,111 @@
+"""The small form of a model: its config, and a PEFT adapter with the head, over a public encoder pinned by name."""
+
+import copy
+from dataclasses import replace
+from pathlib import Path
+
+import torch
+from peft import LoraConfig, PeftConfig, PeftModel, get_peft_model, get_peft_model_state_dict, set_peft_model_state_dict
+from peft.utils import SAFETENSORS_WEIGHTS_NAME
+from safetensors import safe_open
+from safetensors.torch import load, load_file, save_file
+from transformers import MODEL_MAPPING, PreTrainedModel
+from transformers.initialization import no_init_weights
+
+from ..modeling.portable import PortableConfig, PortableModel
+
+_PREFIX = "base_model.model."
+
+
+def add_adapter(model: PreTrainedModel, peft_config: PeftConfig) -> PeftModel:
+    """Wraps the model so that the adapter and everything outside the encoder are trained and saved."""
+    peft_config = copy.deepcopy(peft_config)
+    # PEFT recognises a head only by the names `classifier` and `score`, and freezes the rest without a word.
+    peft_config.modules_to_save = sorted({*(peft_config.modules_to_save or ()), *_heads(model)})
+    if isinstance(model, PortableModel):
+        peft_config.task_type = None  # A task wrapper would pass the model arguments that it does not take.
+        if peft_config.target_modules in (None, "all-linear"):
+            layers = model.backbone.named_modules(prefix="backbone")
+            peft_config.target_modules = {name for name, layer in layers if isinstance(layer, torch.nn.Linear)}
+    return get_peft_model(model, peft_config)
+
+
+def _heads(model: PreTrainedModel) -> list[str]:
+    with_weights = (name for name, child in model.named_children() if next(child.parameters(), None) is not None)
+    return [name for name in with_weights if name != model.base_model_prefix]
+
+
+def _unsaved_heads(model: PortableModel, folder: Path) -> list[str]:
+    with safe_open(folder / SAFETENSORS_WEIGHTS_NAME, "pt") as weights:
+        # A head that only has a LoRA of its own still lacks the weights under it.
+        keys = [key.removeprefix(_PREFIX) for key in weights.keys() if ".lora_" not in key]  # noqa: SIM118
+    return sorted(set(_heads(model)) - {key.partition(".")[0] for key in keys})
+
+
+def complete_checkpoint(model: PortableModel, folder: Path) -> None:
+    """An adapter over a newly built model names no base, so it needs the config and the heads that PEFT froze."""
+    if not is_adapter(folder) or base_model_of(folder):
+        return
+    model.config.save_pretrained(folder)
+    if heads := _unsaved_heads(model, folder):
+        weights = {
+            _PREFIX + key: value.cpu()
+            for key, value in model.state_dict().items()
+            if key.partition(".")[0] in heads and ".lora_" not in key
+        }
+        path = folder / SAFETENSORS_WEIGHTS_NAME
+        save_file(load(path.read_bytes()) | weights, path, metadata={"format": "pt"})
+
+
+def save_adapter(model: PeftModel | PortableModel, folder: Path) -> None:
+    """Writes the weights in half precision, which halves the file and moves no prediction noticeably."""
+    if not isinstance(model, PeftModel):
+        # Its encoder was frozen. An untrained LoRA changes nothing, and lets the head be stored in the same form.
+        model = add_adapter(model, LoraConfig(r=1))
+    folder.mkdir(parents=True, exist_ok=True)
+    weights = get_peft_model_state_dict(model, save_embedding_layers=False)
+    halved = {name: (value.half() if value.is_floating_point() else value).cpu() for name, value in weights.items()}
+    save_file(halved, folder / SAFETENSORS_WEIGHTS_NAME, metadata={"format": "pt"})
+    # PEFT would record the folder that the config came from; the encoder is named in `backbone_name`.
+    replace(model.active_peft_config, base_model_name_or_path=None).save_pretrained(str(folder))
+    model.get_base_model().config.save_pretrained(folder)
+
+
+def is_adapter(folder: Path) -> bool:
+    return (folder / SAFETENSORS_WEIGHTS_NAME).is_file()
+
+
+def base_model_of(folder: Path) -> str | None:
+    """The saved model that an adapter was trained over. None for one over the public encoder, or for no adapter."""
+    return PeftConfig.from_pretrained(str(folder)).base_model_name_or_path or None if is_adapter(folder) else None
+
+
+def adapter_base(config: PortableConfig) -> PortableModel:
+    """The public encoder under a new head: what a stored adapter is laid over."""
+    return MODEL_MAPPING[type(config)].from_config_and_encoder(config)
+
+
+def resume_adapter(folder: Path, base: PortableModel) -> PeftModel:
+    """The stored adapter, unmerged and ready to train. A head that `base` has gained since keeps its weights."""
+    model = add_adapter(base, replace(PeftConfig.from_pretrained(str(folder)), inference_mode=False))
+    weights = get_peft_model_state_dict(model, save_embedding_layers=False)
+    set_peft_model_state_dict(model, weights | load_file(folder / SAFETENSORS_WEIGHTS_NAME))
+    return model
+
+
+def load_adapter(folder: Path, config: PortableConfig) -> PortableModel:
+    """The model with the adapter merged into its encoder."""
+    with no_init_weights():  # Every weight is loaded, and drawing random ones first takes seconds.
+        base = adapter_base(config)
+    if heads := _unsaved_heads(base, folder):
+        raise ValueError(
+            f"The adapter in {folder} was saved without {' and '.join(heads)}, and names no model that has them. "
+            "List every head in `modules_to_save`, or train with ClassBalancedTrainer, which saves them."
+        )
+    return merge_adapter(folder, base)
+
+
+def merge_adapter(folder: Path, base: PortableModel) -> PortableModel:
+    model = PeftModel.from_pretrained(base, str(folder), torch_device="cpu").merge_and_unload().requires_grad_()
+    model.name_or_path = str(folder.resolve())  # The base that a further adapter will name.
+    return model

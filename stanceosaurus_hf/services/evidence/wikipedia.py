@@ -1,0 +1,91 @@
+"""A claim's best passages among the articles that a search finds, and those of the people and places that it names."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import bm25s
+import regex
+
+from ...posts.records import Row
+from ..keywords import content_words, keywords
+from ..service import Timeouts
+from .cache import AnswerCache
+from .entities import linked_pages
+from .passages import PASSAGES_PER_SOURCE, Found, passage
+from .wiki import Page, Wiki
+
+_KEYWORDS_TRIED = (8, 4, 2)
+_ARTICLES = 5
+_PASSAGES_PER_ARTICLE = 4
+_PASSAGE_CHARACTERS = 400
+_STEM = 5  # letters; in any language, this stands in for a stemmer
+_HEADING = regex.compile(r"=+ *(.*?) *=+")
+_END_MATTER = ("See also", "Notes", "References", "Sources", "Bibliography", "Further reading", "External links")
+# Up to the last end of a sentence that fits, or else the last space. "J. Smith" and "Dr. Li" end none.
+_PASSAGE = regex.compile(
+    rf"\S.{{0,{_PASSAGE_CHARACTERS}}}(?:$|(?<!\b\p{{Lu}}\p{{Ll}}?)[.!?।؟][\"”»]?(?= \P{{Ll}})|[。！？])"
+    rf"|\S.{{0,{_PASSAGE_CHARACTERS}}}(?= )|\S.{{0,{_PASSAGE_CHARACTERS}}}"
+)
+_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]")
+
+
+class Wikipedia:
+    def __init__(self, url: str | None, language: str | None, cache: AnswerCache, timeouts: Timeouts) -> None:
+        edition = (language or "en").partition("-")[0]
+        self._wiki = Wiki(url or f"https://{edition}.wikipedia.org/w/api.php", cache, timeouts)
+
+    def find(self, claim: str) -> Found:
+        hits = self._search(keywords(claim))
+        entities = linked_pages(self._wiki, claim, hits)
+        linked = [page.title for page in entities]
+        others = filter(None, (self._wiki.page(title) for title in hits if title not in linked))
+        return Found(best_passages(claim, [*entities, *others]), [title.replace(" ", "_") for title in linked])
+
+    def _search(self, words: Sequence[str]) -> list[str]:
+        """An article must have every word, and one that refutes a claim may lack some, so fewer are tried in turn."""
+        titles: dict[str, None] = {}
+        for size in dict.fromkeys(min(size, len(words)) for size in _KEYWORDS_TRIED):
+            if size and len(titles) < _ARTICLES:
+                titles |= dict.fromkeys(self._wiki.search(words[:size], _ARTICLES))
+        return list(titles)[:_ARTICLES]
+
+
+def best_passages(claim: str, pages: Sequence[Page]) -> list[Row]:
+    """By BM25, which needs no model: ten articles make thousands of passages."""
+    pieces = [(page, text) for page in pages for text in split_article(page.text)]
+    terms, wanted = [_terms(f"{page.title}. {text}") for page, text in pieces], list(dict.fromkeys(_terms(claim)))
+    if not wanted or not any(terms):
+        return []
+    index = bm25s.BM25()
+    index.index(terms, show_progress=False)
+    scores = index.get_scores(wanted)
+    taken: Counter[str] = Counter()
+    best: list[Row] = []
+    for number in (-scores).argsort(kind="stable"):
+        page, text = pieces[number]
+        if scores[number] <= 0 or len(best) == PASSAGES_PER_SOURCE:
+            break
+        taken[page.title] += 1
+        if taken[page.title] <= _PASSAGES_PER_ARTICLE:
+            best.append(passage("wikipedia", page.title, text, page.url, page.edited))
+    return best
+
+
+def split_article(text: str) -> Iterator[str]:
+    in_end_matter = False
+    for paragraph in map(str.strip, text.splitlines()):
+        if heading := _HEADING.fullmatch(paragraph):
+            if not paragraph.startswith("==="):
+                in_end_matter = heading[1] in _END_MATTER
+        elif not in_end_matter:
+            yield from _PASSAGE.findall(paragraph)
+
+
+def _terms(text: str) -> list[str]:
+    terms = []
+    for word in content_words(text):
+        if _UNSPACED.search(word):
+            terms += [word[start : start + 2] for start in range(len(word) - 1)]
+        else:
+            terms.append(word.lower().removesuffix("s")[:_STEM] if word.isalpha() else word.lower())
+    return terms
