@@ -90,7 +90,7 @@ def compare(title: str, rows: list[dict], name: str, scheme: str, args: argparse
     tables = window_probabilities(name, list(readings), args.output_dir / f"{Path(name).name}-windows.json")
     openings = [table[0] for table in tables]
     wholes = [
-        table[reading.decide(table, list(STANCES)).windows].mean(0)
+        reading.decide([{"stances": chances} for chances in table], list(STANCES)).outputs["stances"]
         for reading, table in zip(readings, tables, strict=True)
     ]
     gold = np.array([fold_label(row["label"], scheme) for row in scored])

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 STANCES = ("irrelevant", "supporting", "refuting", "discussing", "querying")
-LEANINGS = ("supporting", "refuting", "other")
+SIDES = LEANINGS = ("supporting", "refuting", "other")
+UNKNOWN_SIDE = "unknown"  # in counts: a person said only that the post discusses the claim
 SCHEMES: dict[str, tuple[str, ...]] = {
     "5-way": STANCES,
     "4-way": STANCES[1:],  # RumourEval has no irrelevant class: such posts are comments there.
@@ -52,6 +53,22 @@ def fold_label(label: str, scheme: str, leaning: str | None = None) -> str | Non
     return "other"
 
 
+def known_side(stance: str | None, leaning: str | None) -> str | None:
+    """None for a label of the user's own, and for a discussing post whose leaning is not known."""
+    if stance not in STANCES + SIDES or stance == "discussing" and leaning not in LEANINGS:
+        return None
+    return fold_label(str(stance), "3-way", leaning)
+
+
+def has_sides(labels: Sequence[str]) -> bool:
+    return bool(labels) and set(labels) <= {*STANCES, *SIDES}
+
+
+def answer_labels(labels: Sequence[str]) -> list[str]:
+    """What a reviewer chooses from. Discussing would leave the side open, so `other` takes its place."""
+    return ["other" if label == "discussing" and has_sides(labels) else label for label in labels]
+
+
 def fine_classes(labels: Sequence[str], with_leanings: bool) -> list[tuple[str, str | None]]:
     """A model's classes as (label, leaning), with discussing split in three where the model has leanings."""
     split = {"discussing": LEANINGS} if with_leanings else {}
@@ -90,3 +107,9 @@ def _require_leanings(rows: Sequence[dict[str, Any]]) -> None:
             "These rows have no 3-way labels: Stanceosaurus's Hindi files hold the stance in the leaning column, "
             "so the leanings of discussing posts are lost. Use 5-way."
         )
+
+
+def result_columns(labels: Sequence[str]) -> list[str]:
+    """What a stance model says of a post, but for its `warning`."""
+    probabilities = [f"p_{label}" for label in labels]
+    return ["stance", "confidence", *probabilities, "needs_review", "leaning", "model", "side", "side_confidence"]

@@ -22,7 +22,7 @@ from .folder.claims import EVERY, MATCHED
 from .folder.database import VECTORS_FILE
 from .folder.temporary import temporary_case
 from .results import Results
-from .review.sheets import refuse_to_lose_corrections
+from .review.sheets import overwrite_guard
 from .summary import Summary
 from .updating import Update
 from .workers import open_workers
@@ -84,7 +84,7 @@ def classify_posts(
     files = PostFiles(paths, read_options or ReadOptions(), columns or {}, needs_claims=not claims)
 
     with temporary_case(targets[0] if targets and resumable else None) as folder, collecting() as notes:
-        refuse_to_lose_corrections(folder, targets)
+        guard = overwrite_guard(folder, targets)
         addition, incoming = Addition(folder), _fitting_xlsx(files) if as_xlsx else files
         addition.add_posts(reporting(incoming, "Reading", None, progress), with_own_claims=not claims)
         files.require_posts()
@@ -107,6 +107,7 @@ def classify_posts(
             written,
             output,
             report,
+            guard=guard,
             report_notes=lambda: _without_folders([*notes.read_as, *notes.texts], paths),
             first_rows=first_rows,
             progress=progress,

@@ -14,7 +14,7 @@ from .folder.database import Folder
 from .results import Results
 from .review.counts import SMALLEST_SAMPLE
 from .review.learning import FEWEST_REVIEWS, Gain
-from .review.sheets import refuse_to_lose_corrections
+from .review.sheets import overwrite_guard
 from .review.state import Estimate, learnt_state
 from .summary import Summary
 from .updating import MODEL_CHANGED, is_unfinished
@@ -47,7 +47,7 @@ class Overview:
 def show_case(
     folder: Folder, output: str | Path | None, report: str | Path | None, first_rows: int, progress: Progress
 ) -> Overview:
-    refuse_to_lose_corrections(folder, [output, report])
+    guard = overwrite_guard(folder, [output, report])
     state = learnt_state(folder)
     results, estimates = Results(folder, state), state.estimates(active_claims(folder))
     overview = Overview(Summary([]), int(np.count_nonzero(state.truth >= 0)), state.gains, estimates)
@@ -62,6 +62,7 @@ def show_case(
             case_columns(results),
             output,
             report,
+            guard=guard,
             report_notes=lambda: [*notes.texts, *overview.about_learning(), *partial],
             first_rows=first_rows,
             progress=progress,

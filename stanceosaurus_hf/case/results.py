@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..labels import LEANINGS, has_sides, known_side, result_columns
 from ..posts.claims import Claim
 from ..posts.records import POST_FIELDS, Post, Row
 from .folder.claims import OWN, active_claims
@@ -38,7 +39,7 @@ class Results:
         self.repeats = repeated_rows(folder)
         self._threshold = folder.setting("review_threshold")
         self._probabilities = [f"p_{label}" for label in self.labels]
-        self.score_columns = ["stance", "confidence", *self._probabilities, "needs_review", "leaning", "model"]
+        self.score_columns = result_columns(self.labels)
         details = [name for name in ("id", "rating", "url") if any(getattr(each.claim, name) for each in stored)]
         self.claim_columns = {f"claim_{name}": name for name in details}
         with_posts = folder.database.execute("SELECT number, time FROM additions WHERE posts ORDER BY 1").fetchall()
@@ -64,6 +65,7 @@ class Results:
                 index, pair = next(pairs, (0, None))
             for part in parts or [self._skipped(number, post, unpaired or all_unpaired)]:
                 warning = "; ".join(filter(None, (post.problem, post.fields["warning"], part.get("warning"))))
+                part.pop("leanings", None)
                 yield post, {**row, **part, "warning": warning or None}, number not in self.repeats
 
     def _about(self, claim: Claim) -> Row:
@@ -84,11 +86,27 @@ class Results:
         if not (scored or reviewed):
             return {"status": "pending"}
         row = scored | {"status": "classified", "model_stance": scored.get("stance"), "reviewed": reviewed}
-        if state is not None and (reviewed or state.is_corrected[index]):
+        if state is None:
+            return row
+        if reviewed or state.is_corrected[index]:
             chances = np.eye(len(self.labels))[state.truth[index]] if reviewed else state.probabilities[index]
             values, stance = chances.round(4).tolist(), self.labels[chances.argmax()]
             is_unsure = max(values) < self._threshold or "always_doubtful" in scored
             row |= dict(zip(self._probabilities, values, strict=True))
             row |= {"stance": stance, "confidence": max(values), "needs_review": is_unsure and not reviewed}
             row["leaning"] = scored.get("leaning") if stance == row["model_stance"] else None
-        return row
+            if stance == "discussing" and state.side_truth[index] >= 0:
+                row["leaning"] = "other"
+            elif stance == "discussing" and not reviewed and "leanings" in scored:
+                row["leaning"] = LEANINGS[state.leanings[index].argmax()]
+        elif "side" in scored:
+            return row
+        return row | self._side(state, index, row) if has_sides(self.labels) else row
+
+    @staticmethod
+    def _side(state: ReviewState, index: int, row: Row) -> Row:
+        if row["reviewed"] and state.side_truth[index] < 0:
+            return {"side": None, "side_confidence": None}
+        side = known_side(row["stance"], row.get("leaning") or "other")
+        chance = 1.0 if row["reviewed"] else round(float(state.sides[index, LEANINGS.index(side)]), 4)
+        return {"side": side, "side_confidence": chance}

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
+from ..labels import UNKNOWN_SIDE, has_sides
 from ..posts.records import Row
 
 
@@ -25,6 +26,8 @@ class Summary:
     seconds: float = 0.0
     repeats: int = 0  # rows of the input that repeat a post; they are in the results file, and in no count
     read_as: list[str] = field(default_factory=list)  # a line for each file, with the columns that were used
+    sides: Counter[str] = field(default_factory=Counter)  # empty for labels of the user's own
+    claim_sides: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
 
     @property
     def rows(self) -> int:
@@ -37,6 +40,9 @@ class Summary:
         if row["status"] == "classified":
             self.stances[row["stance"]] += 1
             self.claims[row["claim"]][row["stance"]] += 1
+            if side := row.get("side") or (UNKNOWN_SIDE if has_sides(self.labels) else None):
+                self.sides[side] += 1
+                self.claim_sides[row["claim"]][side] += 1
             self.needs_review += bool(row["needs_review"])
             if row["warning"]:
                 self.warnings.update(row["warning"].split("; "))

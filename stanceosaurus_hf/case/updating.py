@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 from .. import __version__
 from ..inference.retrieval.embedder import SentenceEncoder
 from ..inference.retrieval.matching import Matching
+from ..labels import answer_labels
 from ..notes import note
 from ..posts.records import Row
 from ..progress import Progress
@@ -88,7 +89,11 @@ class Update:
     def use_scorer(self, scorer: StanceScorer, weights: str) -> StanceScorer:
         """Scores from other `weights` are then out of date."""
         folder = self._folder
-        if lost := {review.label for review in read_reviews(folder).values()} - {None, *scorer.labels}:
+        if lost := {review.label for review in read_reviews(folder).values()} - {
+            None,
+            *scorer.labels,
+            *answer_labels(scorer.labels),
+        }:
             raise ValueError(
                 f"the reviews use the label {min(map(str, lost))!r}, which this model and scheme lack; "
                 "keep to the case's labels, or start another case"

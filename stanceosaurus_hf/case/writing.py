@@ -15,7 +15,6 @@ from ..progress import Progress, reporting
 from .columns import Columns
 from .folder.database import VECTORS_FILE
 from .results import Results
-from .review.sheets import refuse_to_lose_corrections
 from .summary import Summary
 
 _ROWS = "SELECT (SELECT count(*) FROM pairs) + count(*) FROM posts WHERE number NOT IN (SELECT post FROM pairs)"
@@ -27,6 +26,7 @@ def write_results(
     output: str | Path | None,
     report: str | Path | None,
     *,
+    guard: Callable[[], None],
     report_notes: Callable[[], list[str]],
     first_rows: int,
     progress: Progress,
@@ -59,5 +59,5 @@ def write_results(
             rows = reporting((row for _, row, counts in results if counts), "Reporting", summary.rows, progress)
             draft = drafts.enter_context(replacing(report))
             write_report(rows, draft, notes=report_notes(), unmatched_groups=groups, **report_options)
-        refuse_to_lose_corrections(folder, [output, report])  # someone may have saved the file meanwhile
+        guard()  # someone may have saved the file meanwhile
     return summary

@@ -101,6 +101,8 @@ def _measure_disputes(groups: list[Row], scorer: Any, progress: Progress) -> Non
             | {"claim": group["claim"]}
             for post in group["sample"]
         ]
-        doubts = [result["stance"] in ("refuting", "querying") for result in scorer.predict(questions)]
+        doubts = [
+            result["side"] == "refuting" or result["stance"] == "querying" for result in scorer.predict(questions)
+        ]
         group["disputed"] = round(sum(doubts) / len(doubts), 2)
     progress("Classifying", len(groups), len(groups))

@@ -6,7 +6,7 @@ from pathlib import Path
 from ..corpora.reading import open_splits, rows_with_label_names
 from ..notes import note_reading
 from ..posts.columns import find_column, find_roles
-from ..posts.corrections import TrueLabels, replaced_stance
+from ..posts.corrections import TrueLabels, correction
 from ..posts.fields import post_fields
 from ..posts.labelled import labelled_rows
 from ..posts.records import Post, Row
@@ -45,7 +45,7 @@ def read_gold_beside_predictions(path: str, is_veracity: bool | None) -> Gold:
     rows = [post.values for post in posts]
     columns, truth = list(file.columns), TrueLabels(rows)
     predicted = find_column(columns, ["stance", "prediction", "predicted"])
-    is_corrected = truth.correction or any(replaced_stance(row) is not None for row in rows)
+    is_corrected = truth.correction or any(map(correction, rows))
     if predicted is None or not (truth.label or is_corrected):
         raise ValueError(
             f"{path} does not hold both predictions and true labels: correct it, or name the labelled data as DATA."

@@ -22,6 +22,7 @@ class Prediction:
     confidence: float | None = None
     probabilities: dict[str, float] = field(default_factory=dict)
     leaning: str | None = None
+    side_confidence: float | None = None
 
 
 def read_table(path: str) -> list[Row]:
@@ -95,7 +96,7 @@ def _prediction(row: Row, column: str, place: str) -> Prediction | None:
     if confidence is None and as_text(cell := row.get(find_column(row, ["confidence"]) or "")):
         confidence = _probability(cell, place)
     leaning = as_text(row.get("leaning")) if holds_predicted_leanings(row) else None
-    return Prediction(label, confidence, probabilities, leaning or None)
+    return Prediction(label, confidence, probabilities, leaning or None, as_probability(row.get("side_confidence")))
 
 
 def _probability(cell: Any, place: str) -> float:

@@ -50,6 +50,8 @@ def fold_prediction(prediction: Prediction, scheme: str) -> Prediction:
     labels, names = list(prediction.probabilities), SCHEMES[scheme]
     if set(labels) == set(names):
         return prediction
+    if scheme == "3-way" and prediction.side_confidence is not None:
+        return Prediction(str(fold_label(prediction.label, scheme, prediction.leaning)), prediction.side_confidence)
     if not labels or prediction.probabilities[prediction.label] < max(prediction.probabilities.values()):
         label = fold_label(prediction.label, scheme, prediction.leaning) or NEITHER
         return Prediction(label, prediction.confidence)

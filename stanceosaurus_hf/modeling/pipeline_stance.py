@@ -5,10 +5,10 @@ from typing import Any
 
 import torch
 
-from .configuration_stance import LEANINGS
 from .pipeline_rows import NOT_GIVEN, RowPipeline, given, ranked_labels, top_k_setting
 from .rows import Row, stance_row
-from .windows import Reading, read_rows
+from .stance_results import stance_result
+from .windows import Reading, read_rows, window_outputs
 
 _SHORTEST_LIMIT = 16
 
@@ -16,7 +16,8 @@ _SHORTEST_LIMIT = 16
 class StancePipeline(RowPipeline):
     """Takes `{"claim", "text"}`, optionally with `parent_text`, `quoted_text`, `link_titles` and `domain`.
 
-    Gives `label`, `score`, `scores` (every label's probability), `needs_review`, `leaning` and `warning`.
+    Gives `label`, `score`, `scores` (every label's probability), `leaning`, `side`, `side_score`, `needs_review`
+    and `warning`.
     A long post is read whole, in windows of at most `max_length` tokens, unless `truncation=True` asks to cut it.
     """
 
@@ -53,47 +54,27 @@ class StancePipeline(RowPipeline):
 
     def _forward(self, inputs: dict[str, Any]) -> dict[str, Any]:
         readings = inputs.pop("reading")
-        firsts = self._logits(inputs)
-        if isinstance(readings, Reading):
-            return self._read_on(readings, firsts)
-        outputs = [
-            self._read_on(reading, {name: logits[index, None] for name, logits in firsts.items()})
-            for index, reading in enumerate(readings)
-        ]
-        together = {name: torch.cat([output[name] for output in outputs]) for name in firsts}
-        return together | {name: [output[name] for output in outputs] for name in ("warning", "doubtful")}
+        is_batch = not isinstance(readings, Reading)
+        decisions = []
+        for reading, first in zip(readings if is_batch else [readings], self._outputs(inputs), strict=True):
+            later = (self._outputs(self.ensure_tensor_on_device(**_tensors(each)))[0] for each in reading.windows[1:])
+            decisions.append(reading.decide([first, *later], self.model.config.label_names))
+        return {"decision": decisions if is_batch else decisions[0]}
 
-    def _read_on(self, reading: Reading, first: dict[str, torch.Tensor]) -> dict[str, Any]:
-        """Reads the row's other windows, and gives one set of logits for them all."""
-        later = (self.ensure_tensor_on_device(**_tensors(window)) for window in reading.windows[1:])
-        outputs = [first, *map(self._logits, later)]
-        probabilities = [output["logits"][0].float().softmax(-1).cpu().numpy() for output in outputs]
-        decision = reading.decide(probabilities, self.model.config.label_names)
-        # The softmax of these is the mean of the windows' probabilities.
-        merged = {
-            name: torch.stack([outputs[index][name].float().log_softmax(-1) for index in decision.windows]).logsumexp(0)
-            for name in first
-        }
-        return merged | {"warning": decision.warning, "doubtful": decision.doubtful}
-
-    def _logits(self, inputs: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
-        return {name: values for name, values in self.model(**inputs).items() if name.endswith("logits")}
+    def _outputs(self, inputs: dict[str, torch.Tensor]) -> list[dict[str, Any]]:
+        outputs = self.model(**inputs)
+        return window_outputs(outputs["logits"], outputs.get("leaning_logits"))
 
     def postprocess(self, outputs: dict[str, Any], top_k: int | None = NOT_GIVEN) -> Any:
-        config = self.model.config
-        scores = dict(zip(config.label_names, outputs["logits"][0].float().softmax(-1).tolist(), strict=True))
+        config, decision = self.model.config, outputs["decision"]
+        chances = decision.outputs["stances"]
+        scores = dict(zip(config.label_names, chances.tolist(), strict=True))
         if top_k is not NOT_GIVEN:
-            return ranked_labels(scores, top_k, outputs.get("warning"))
-        label = max(scores, key=scores.__getitem__)
-        has_leaning = label == "discussing" and "leaning_logits" in outputs
-        return {
-            "label": label,
-            "score": scores[label],
-            "scores": scores,
-            "needs_review": outputs.get("doubtful") or scores[label] < config.review_threshold,
-            "leaning": LEANINGS[int(outputs["leaning_logits"][0].argmax())] if has_leaning else None,
-            "warning": outputs.get("warning"),
-        }
+            return ranked_labels(scores, top_k, decision.warning)
+        result = stance_result(chances, config.label_names, decision.outputs.get("leanings"))
+        score = scores[result["label"]]
+        needs_review = decision.doubtful or score < config.review_threshold
+        return result | {"score": score, "scores": scores, "needs_review": needs_review, "warning": decision.warning}
 
 
 def _tensors(window: dict[str, Any]) -> dict[str, torch.Tensor]:

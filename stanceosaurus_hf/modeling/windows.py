@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import torch
 from transformers import PreTrainedTokenizerBase
 
 from .configuration_stance import StanceConfig
@@ -31,9 +32,9 @@ BOTH_SIDES = "parts of the post take opposite sides"
 
 @dataclass
 class Decision:
-    """`windows` are those whose mean is the row's answer. A `doubtful` row needs review however confident it is."""
+    """`outputs` are the mean of the deciding windows'. A `doubtful` row needs review however confident it is."""
 
-    windows: list[int]
+    outputs: dict[str, np.ndarray]
     warning: str | None
     doubtful: bool
 
@@ -45,16 +46,17 @@ class Reading:
     windows: list[dict[str, Any]]
     warnings: list[str]
 
-    def decide(self, probabilities: Sequence[np.ndarray], labels: list[str]) -> Decision:
-        """From each window's probabilities of the model's `labels`."""
-        chosen, warnings = [0], self.warnings
+    def decide(self, outputs: Sequence[dict[str, np.ndarray]], labels: list[str]) -> Decision:
+        """From each window's outputs, among which `stances` has the probabilities of the model's `labels`."""
+        mean, warnings = outputs[0], self.warnings
         if len(self.windows) > 1:
-            table = np.stack(probabilities)
-            chosen = _deciding_windows(table, labels)
+            table = np.stack([output["stances"] for output in outputs])
+            chosen = [outputs[index] for index in _deciding_windows(table, labels)]
+            mean = {name: np.mean([output[name] for output in chosen], 0) for name in mean}
             peaks = dict(zip(labels, table.max(0), strict=True))
             if min(peaks.get("supporting", 0), peaks.get("refuting", 0)) >= _CLEAR:
                 warnings = [*warnings, BOTH_SIDES]
-        return Decision(chosen, "; ".join(warnings) or None, any(each != CONTEXT_CUT for each in warnings))
+        return Decision(mean, "; ".join(warnings) or None, any(each != CONTEXT_CUT for each in warnings))
 
 
 def _deciding_windows(probabilities: np.ndarray, labels: list[str]) -> list[int]:
@@ -125,3 +127,10 @@ def _passages(text: str, length: Callable[[str], int], most: int) -> list[str]:
             cut = min(ends, key=lambda end: abs(end - size / 2))
             break
     return _passages(text[:cut].strip(), length, most) + _passages(text[cut:].strip(), length, most)
+
+
+def window_outputs(logits: torch.Tensor, leaning_logits: torch.Tensor | None) -> list[dict[str, np.ndarray]]:
+    """A batch's probabilities, window by window, as `Reading.decide` takes them."""
+    heads = {"stances": logits} | ({} if leaning_logits is None else {"leanings": leaning_logits})
+    chances = [values.cpu().double().softmax(-1).numpy() for values in heads.values()]
+    return [dict(zip(heads, window, strict=True)) for window in zip(*chances, strict=True)]

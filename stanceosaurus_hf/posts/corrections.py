@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from ..labels import canonical_label
+from ..labels import answer_labels, canonical_label, known_side
 from ..notes import collecting
 from .columns import find_column
 from .records import Row
@@ -35,7 +35,7 @@ class TrueLabels:
     def of(self, row: Row) -> str:
         """The row's label, or "" where it has none."""
         if corrected := correction(row):
-            return corrected
+            return "discussing" if self._stands_for_discussing(corrected, row) else corrected
         if self.label is None:
             return _cell(row, self.stance)
         # `--claims` pairs a post with other claims than the one that its label was given for.
@@ -44,15 +44,27 @@ class TrueLabels:
 
     def leaning(self, row: Row) -> Row:
         """The cell to put over the row's `leaning`, which in results is predicted, and stands only with the stance."""
+        if self._stands_for_discussing(correction(row), row):
+            return {"leaning": "other"}
         if not self._is_results or (self.label is None and "input_leaning" not in row):
             return {}
         return {"leaning": row.get("input_leaning")}
 
+    @staticmethod
+    def _stands_for_discussing(corrected: str, row: Row) -> bool:
+        return corrected == "other" and "p_discussing" in row
+
 
 def correction(row: Row) -> str:
-    """The label that someone gave a row: typed over `stance`, or in a column for corrections. "" if there is none."""
+    """The label that someone gave a row: typed over `stance` or `side`, or in a column for corrections. Or ""."""
     column = _correction_column(tuple(row)) if replaced_stance(row) is None else find_column(row, ["stance"])
-    return canonical_label(_cell(row, column))
+    return canonical_label(_cell(row, column)) or _replaced_side(row)
+
+
+def _replaced_side(row: Row) -> str:
+    if not ("side_confidence" in row and (side := canonical_label(_cell(row, "side")))):
+        return ""
+    return "" if side == known_side(canonical_label(_cell(row, "stance")), _cell(row, "leaning") or "other") else side
 
 
 @lru_cache(maxsize=64)
@@ -60,15 +72,15 @@ def _correction_column(columns: tuple[str, ...]) -> str | None:
     return find_column(columns, _CORRECTION_NAMES)
 
 
-def correction_choices(labels: Sequence[str]) -> dict[str, Sequence[str]]:
+def correction_choices(labels: Sequence[str], *others: str) -> dict[str, Sequence[str]]:
     """The `choices` of `write_rows` that make a workbook ready for corrections."""
-    return {CORRECTION_COLUMN: labels}
+    return {CORRECTION_COLUMN: [*answer_labels(labels), *others]}
 
 
 def corrected_rows(path: Path) -> list[tuple[Row, str]]:
     """The corrected rows of a file that is about to be replaced, with their labels. It may hold anything."""
     rows = []
-    if path.is_file() and named_format(path) is not None:
+    if named_format(path) is not None:
         with collecting(alone=True), suppress(ValueError):
             for record in read_records(path):
                 if label := correction(record.values):
@@ -83,6 +95,8 @@ def all_columns(rows: Iterable[Row]) -> list[str]:
 
 def replaced_stance(row: Row) -> str | None:
     """The model's stance where someone typed over it, "" if the row had none, and None where nobody did."""
+    if "confidence" in row and row["confidence"] == row.get(f"p_{row.get('stance')}") not in (None, ""):
+        return None  # nearly every row of a results file, at a tenth of the cost
     chances = {label: as_probability(row[name]) for name in row if (label := probability_label(name))}
     if len(chances) < 2 or (confidence := find_column(row, ["confidence"])) is None:
         return None

@@ -15,6 +15,7 @@ from .adapters import base_model_of, is_adapter, load_adapter, merge_adapter
 BUNDLED = PACKAGE / "pretrained"
 # By bundled model, the one that takes the rows it cannot read.
 MULTILINGUAL_FALLBACK: dict[str | os.PathLike, str] = {
+    "finding": "finding-multilingual",
     "stance": "stance-multilingual",
     "stance@1": "stance-multilingual@1",
     "stance@2": "stance-multilingual@2",

@@ -31,7 +31,9 @@ class KeywordScorer:
         self.seen += rows
         refuting = [0.9 if "fake" in row["text"] else 0.1 for row in rows]
         values = [[self.labels[p > 0.5], 0.9, round(1 - p, 1), p, False, None] for p in refuting]
-        results = [dict(zip(self.columns, row, strict=True)) for row in values]
+        results = [
+            dict(zip(self.columns, row, strict=True)) | {"side": row[0], "side_confidence": 0.9} for row in values
+        ]
         for row, result in zip(rows, results, strict=True) if states else ():
             result.update(model="keywords", states=word_vector(row["text"], 64).reshape(2, 32))
         return results

@@ -171,7 +171,7 @@ def test_a_real_model_gives_what_the_scorer_gives(tiny_stance_model, stance_rows
     expected = StanceScorer(tiny_stance_model, "float32").predict(stance_rows)
     assert [row["p_refuting"] for row in case.results()] == pytest.approx([r["p_refuting"] for r in expected], abs=2e-4)
     case.review([row | {"corrected_stance": row["label"]} for row in stance_rows[:30]])
-    assert case.show().gains[0].reviews == 30
+    assert case.show().gains[0].reviews == 24  # the six that say discussing teach no side
 
 
 def test_a_quoted_post_and_a_cut_text_reach_the_model_the_results_and_the_reader(case, posts, scorer):

@@ -63,7 +63,7 @@ def test_a_case_is_scored_on_the_cluster_and_can_still_learn(cluster, tiny_stanc
     case = Case(tmp_path / "ray")
     assert case.results() == [pytest.approx(row, abs=2e-4) for row in Case(tmp_path / "local").results()]
     case.review([row | {"corrected_stance": row["label"]} for row in stance_rows[:30]])
-    assert case.show().gains[0].reviews == 30
+    assert case.show().gains[0].reviews == 24  # the six that say discussing teach no side
 
 
 def test_a_worker_may_die(cluster, table, tmp_path):

@@ -37,7 +37,9 @@ POSTS = [
 def stand_ins(embedded, monkeypatch):
     """Chatter says "lol", and a post that says "fake" disputes. To the stance model, so does a question."""
     scorer = SimpleNamespace(
-        predict=lambda rows: [{"stance": "querying" if "?" in row["text"] else "supporting"} for row in rows]
+        predict=lambda rows: [
+            {"stance": "querying" if "?" in row["text"] else "irrelevant", "side": "other"} for row in rows
+        ]
     )
     monkeypatch.setattr(
         groups, "kind_chances", lambda texts, *_: np.array([["lol" not in t, "fake" in t] for t in texts], float).T

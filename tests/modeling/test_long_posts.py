@@ -60,7 +60,7 @@ def test_a_post_that_fits_is_read_as_in_training_whatever_its_context(model):
     row = {"claim": CLAIM, "text": "no that is fake", "parent_text": FILLER}
     reading = read(model, row)
     assert reading.windows == [tokenize_rows([row], model.tokenizer, model.config)[0] | {"domain_ids": -1}]
-    decision = reading.decide([np.ones(5) / 5], list(STANCES))
+    decision = reading.decide([{"stances": np.ones(5) / 5}], list(STANCES))
     assert (decision.warning, decision.doubtful) == (CONTEXT_CUT, False)
 
 
@@ -89,12 +89,14 @@ def test_beyond_the_most_windows_both_ends_are_read(model):
 )
 def test_which_windows_decide(peaks, windows, warning):
     table = [np.array([peak if label == name else (1 - peak) / 4 for label in STANCES]) for name, peak in peaks]
-    decision = Reading([{}] * len(peaks), []).decide(table, list(STANCES))
-    assert (decision.windows, decision.warning, decision.doubtful) == (windows, warning, warning is not None)
+    decision = Reading([{}] * len(peaks), []).decide([{"stances": chances} for chances in table], list(STANCES))
+    assert decision.outputs["stances"] == pytest.approx(np.array(table)[windows].mean(0))
+    assert (decision.warning, decision.doubtful) == (warning, warning is not None)
 
 
 def test_labels_of_ones_own_get_the_mean():
-    assert Reading([{}, {}], []).decide([np.array([0.9, 0.1])] * 2, ["pro", "con"]).windows == [0, 1]
+    outputs = [{"stances": np.array(chances)} for chances in ([0.9, 0.1], [0.7, 0.3])]
+    assert Reading([{}, {}], []).decide(outputs, ["pro", "con"]).outputs["stances"] == pytest.approx([0.8, 0.2])
 
 
 def test_the_scorer_and_the_pipeline_read_long_posts_alike(model, tmp_path):

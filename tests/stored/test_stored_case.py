@@ -32,7 +32,9 @@ def test_it_gives_the_same_rows_and_counts(case, tmp_path):
     for row, stored in zip(read_rows(tmp_path / "results.jsonl"), read_rows(STORED / "results.jsonl"), strict=True):
         assert row.items() >= stored.items()
     assert (overview.summary.posts, overview.reviewed, overview.gains[0].reviews) == (27, 43, 41)
-    assert (overview.estimates[0].sample, overview.estimates[0].counts["refuting"]) == (38, (7, 7, 9))
+    # Four reviews say discussing, which leaves their side open, so the interval allows for them.
+    assert overview.summary.sides["unknown"] == 4
+    assert (overview.estimates[0].sample, overview.estimates[0].counts["refuting"]) == (38, (8, 7, 13))
     assert "Lemons cure illness." in (tmp_path / "report.html").read_text()
 
 
@@ -52,4 +54,4 @@ def test_other_bundled_weights_classify_it_again_and_keep_every_review(case, tin
     rows = case.results()
     assert change.notes == [MODEL_CHANGED] and change.scored == sum(row["status"] == "classified" for row in rows) > 45
     assert reviews(rows) == reviews(read_rows(STORED / "results.jsonl"))
-    assert case.show().gains[0].reviews >= 41  # from states of the new width alone
+    assert case.show().gains[0].reviews >= 39  # of known side, from states of the new width alone

@@ -1,11 +1,13 @@
 """A linear correction to the model's log-probabilities, fitted to reviews over the encoder's stored states."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax, softmax
 
+from ...labels import SIDES, fold_probabilities, known_side
 from ...resources import f1_function
 
 FEWEST_REVIEWS = 20
@@ -61,6 +63,20 @@ class Correction:
 
     def __call__(self, examples: Examples) -> np.ndarray:
         return softmax(examples.log_probabilities + self._features(examples) @ self._matrix, axis=1)
+
+
+def scaled_to_sides(
+    probabilities: np.ndarray, labels: Sequence[str], leanings: np.ndarray, sides: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The probabilities of the labels and the leanings that add up to `sides`, and keep their shares within a side."""
+    probabilities, leanings = (each.clip(min=_SMALLEST_PROBABILITY) for each in (probabilities, leanings))
+    factors = sides / fold_probabilities(probabilities, labels, "3-way", leanings)
+    leanings = leanings * factors
+    columns = [known_side(label, None) for label in labels]
+    scaled = probabilities * np.column_stack(
+        [factors[:, SIDES.index(side)] if side else leanings.sum(1) for side in columns]
+    )
+    return scaled / scaled.sum(1, keepdims=True), leanings / leanings.sum(1, keepdims=True)
 
 
 @dataclass(frozen=True)

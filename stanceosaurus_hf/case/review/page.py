@@ -31,12 +31,11 @@ from .session import Session
 _HOST = "127.0.0.1"
 _UNDO_KEY = "u"
 _MEANINGS = {
-    "supporting": "says it is true",
-    "refuting": "says it is false",
-    "discussing": "takes no clear side",
+    "supporting": "believes it",
+    "refuting": "denies or doubts it",
+    "other": "shows no belief",
     "querying": "asks if it is true",
     "irrelevant": "is not about it",
-    "other": "takes no side",
 }
 
 

@@ -13,14 +13,15 @@ _TURNS = (FAR_REACHING, RANDOM, DOUBTFUL, RANDOM)
 
 
 def doubt(probabilities: np.ndarray) -> np.ndarray:
-    """Highest where the two likeliest labels are level."""
+    """Highest where the two likeliest sides are level."""
     ranked = np.sort(probabilities, axis=1)
     return ranked[:, -2] - ranked[:, -1]
 
 
 def review_queue(state: ReviewState, claim: int | None = None) -> Iterator[tuple[int, str]]:
-    """Each unread pair's index, and why it is offered. Of exact copies there is only one."""
-    wanted = (state.truth == UNREAD) & (claim is None or state.claims == claim)
+    """The index of each pair that is unread or of unknown side, and why it is offered. Of exact copies there is one."""
+    lacks_a_side = (state.truth >= 0) & (state.side_truth < 0)
+    wanted = ((state.truth == UNREAD) | lacks_a_side) & (claim is None or state.claims == claim)
     unread = state.by_lot[wanted[state.by_lot]]
     if not len(unread):
         return
@@ -29,7 +30,7 @@ def review_queue(state: ReviewState, claim: int | None = None) -> Iterator[tuple
         reach *= 1 - state.probabilities[unread, state.labels.index("irrelevant")]
     queues = {
         RANDOM: iter(unread),
-        DOUBTFUL: iter(unread[np.argsort(-doubt(state.probabilities[unread]), kind="stable")]),
+        DOUBTFUL: iter(unread[np.argsort(-doubt(state.sides[unread]), kind="stable")]),
         FAR_REACHING: iter(unread[np.argsort(-reach, kind="stable")][: np.count_nonzero(reach > 0)]),
     }
     offered: set[int] = set()

@@ -9,7 +9,6 @@ from ..folder.claims import active_claims, find_claim
 from ..folder.database import Folder, reading
 from ..folder.posts import shown_id, stored_post
 from ..folder.reviews import DOUBTFUL, FAR_REACHING, PAGE, RANDOM, Review, save_reviews, undo_review
-from .counts import UNREAD
 from .queue import review_queue
 from .state import ReviewState
 
@@ -48,12 +47,12 @@ class Session:
         with reading(self._path) as folder:
             self._catch_up(folder)
             state, offer = self._state, self._next_offer()
-            wanted = state.truth if self._claim is None else state.truth[state.claims == self._claim]
+            wanted = state.side_truth if self._claim is None else state.side_truth[state.claims == self._claim]
             on_page = [(number, review) for number, review in state.reviews.items() if review.source == PAGE]
             only = self._claim or (next(iter(self._claims)) if len(self._claims) == 1 else 0)
             return {
                 "name": self._path.resolve().name,
-                "labels": state.labels,
+                "labels": state.answers,
                 "answers": len(state.reviews),
                 "labelled": int(np.count_nonzero(wanted >= 0)),
                 "total": len(wanted),
@@ -66,7 +65,7 @@ class Session:
     def _next_offer(self) -> tuple[int, str] | None:
         undone, state = self._undone, self._state
         index = state.places.get((undone.post, undone.claim)) if undone else None
-        if undone and index is not None and state.truth[index] == UNREAD:
+        if undone and index is not None and state.side_truth[index] < 0:
             return index, undone.offered_as
         return next(review_queue(state, self._claim), None)
 
@@ -84,7 +83,7 @@ class Session:
     def answer(self, pair: str, label: str, reason: str) -> None:
         """An empty label means that the reader cannot tell. The answer is on disk when this returns."""
         names = [bytes.fromhex(part) for part in pair.split("-")]
-        if len(names) != 3 or label not in ("", *self._state.labels) or reason not in (RANDOM, DOUBTFUL, FAR_REACHING):
+        if len(names) != 3 or label not in ("", *self._state.answers) or reason not in (RANDOM, DOUBTFUL, FAR_REACHING):
             raise ValueError("that is not an answer of this page")
         with reading(self._path) as folder:
             save_reviews(folder, [Review(names[0], names[1], names[2], label or None, reason)])

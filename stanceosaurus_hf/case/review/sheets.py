@@ -1,6 +1,6 @@
 """Reviews from a spreadsheet: the results of `case show` or `classify`, or a sheet of posts to review."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -59,7 +59,7 @@ def take_corrections(folder: Folder, records: Iterable[Record], source: str) -> 
     A label that the case does not know stops it all, since the table then needs another look.
     """
     state = ReviewState(folder)
-    spelled = {CANNOT_TELL: None} | {label.casefold(): label for label in state.labels}
+    spelled = {CANNOT_TELL: None} | {label.casefold(): label for label in state.labels + state.answers}
     reviews: dict[int, Review] = {}
     blank: dict[int | None, str] = {}  # the random rows without a label
     lost = []
@@ -72,7 +72,7 @@ def take_corrections(folder: Folder, records: Iterable[Record], source: str) -> 
                 blank[_find_pair(folder, state, row)] = record.place
             continue
         if label.casefold() not in spelled:
-            raise ValueError(f"{place}: {label!r} is none of {', '.join(state.labels)}; correct it")
+            raise ValueError(f"{place}: {label!r} is none of {', '.join(state.answers)}; correct it")
         if (index := _find_pair(folder, state, row)) is None:
             lost.append(record.place)
             continue
@@ -106,19 +106,32 @@ def _listed(places: list[str]) -> str:
     return ", ".join(places[:_ROWS_NAMED]) + ", ..." * (len(places) > _ROWS_NAMED)
 
 
-def refuse_to_lose_corrections(folder: Folder, targets: Iterable[str | Path | None]) -> None:
-    for target in filter(None, targets):
-        if not (corrected := corrected_rows(Path(target))):
-            continue
-        state = ReviewState(folder)
-        given = {(each.post, each.claim, (each.label or CANNOT_TELL).casefold()) for each in state.reviews.values()}
-        for row, label in corrected:
-            index = _find_pair(folder, state, row)
-            if index is None or (*state.names[index][:2], label.casefold()) not in given:
-                raise ValueError(
-                    f"{target} holds corrected stances, which would be lost; take them into a case with "
-                    "`stanceosaurus case review --from`, or write to another name"
-                )
+def overwrite_guard(folder: Folder, targets: Iterable[str | Path | None]) -> Callable[[], None]:
+    """Refuses to lose corrections that the case lacks: now, and in the call that it gives, if a file has changed."""
+    paths, checked = [Path(target) for target in targets if target], set()
+
+    def check() -> None:
+        for path in filter(Path.is_file, paths):
+            if (version := (path, path.stat().st_mtime_ns, path.stat().st_size)) not in checked:
+                checked.add(version)
+                _refuse_to_lose_corrections(folder, path)
+
+    check()
+    return check
+
+
+def _refuse_to_lose_corrections(folder: Folder, path: Path) -> None:
+    if not (corrected := corrected_rows(path)):
+        return
+    state = ReviewState(folder)
+    given = {(each.post, each.claim, (each.label or CANNOT_TELL).casefold()) for each in state.reviews.values()}
+    for row, label in corrected:
+        index = _find_pair(folder, state, row)
+        if index is None or (*state.names[index][:2], label.casefold()) not in given:
+            raise ValueError(
+                f"{path} holds corrected stances, which would be lost; take them into a case with "
+                "`stanceosaurus case review --from`, or write to another name"
+            )
 
 
 def _find_pair(folder: Folder, state: ReviewState, row: Row) -> int | None:

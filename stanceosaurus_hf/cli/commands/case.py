@@ -155,7 +155,7 @@ def _write_sheet(case: Case, args: argparse.Namespace) -> None:
     if not (rows := case.to_review(args.count, claim=args.claim)):
         raise ValueError(f"{args.case} has nothing left to review")
     with reading(case.folder) as folder:
-        write_rows(args.to, rows, choices=correction_choices([*folder.setting("labels", []), CANNOT_TELL]))
+        write_rows(args.to, rows, choices=correction_choices(folder.setting("labels", []), CANNOT_TELL))
     print(f"{one_line(args.to)} has {counted(len(rows), 'post')}; fill in corrected_stance, then give it to --from")
 
 

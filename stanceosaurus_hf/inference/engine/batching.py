@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from tqdm.auto import tqdm
 
 Item = TypeVar("Item")
+Key = TypeVar("Key")
 
 
 def batch_tokens(device_type: str) -> int:
@@ -38,3 +39,14 @@ def in_batches(
                 results[index] = result
             bar.update(len(batch))
     return results
+
+
+def in_groups(items: Sequence[Item], key: Callable[[Item], Key], run: Callable[[Key, list[Item]], list]) -> list:
+    """`run`'s result for each item, in the items' order. It is called once for each key."""
+    groups: dict[Key, list[int]] = {}
+    for index, item in enumerate(items):
+        groups.setdefault(key(item), []).append(index)
+    results: dict[int, Any] = {}
+    for each, indices in groups.items():
+        results.update(zip(indices, run(each, [items[index] for index in indices]), strict=True))
+    return [results[index] for index in range(len(items))]

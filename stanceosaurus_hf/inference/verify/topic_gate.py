@@ -2,6 +2,7 @@
 
 from ...modeling.finding_results import Pair
 from ...modeling.finding_text import overlap
+from ..engine.batching import in_groups
 from ..language import foreign_language
 from ..retrieval.embedder import ENGLISH_ENCODER, SENTENCE_ENCODER, SentenceEncoder
 
@@ -15,15 +16,18 @@ class TopicGate:
 
     def __call__(self, pairs: list[Pair]) -> list[bool]:
         """Whether each text is worth reading. Only those that share few words with their claim are embedded."""
-        doubtful: dict[str, list[Pair]] = {}
-        for pair in pairs:
-            if overlap(*pair) < LEAST_OVERLAP:
-                # The English encoder is the rating model's, which saves a download.
-                is_foreign = any(foreign_language(text, ("en",)) for text in pair)
-                doubtful.setdefault(SENTENCE_ENCODER if is_foreign else ENGLISH_ENCODER, []).append(pair)
-        off_topic: set[Pair] = set()
-        for name, own in doubtful.items():
-            texts = list(dict.fromkeys(text for pair in own for text in pair))
-            vectors = dict(zip(texts, self._encoders[name].embed(texts), strict=True))
-            off_topic.update(pair for pair in own if vectors[pair.claim] @ vectors[pair.text] < LEAST_SIMILARITY)
-        return [pair not in off_topic for pair in pairs]
+        return in_groups(pairs, _encoder_for, self._on_topic)
+
+    def _on_topic(self, encoder: str | None, pairs: list[Pair]) -> list[bool]:
+        if encoder is None:
+            return [True] * len(pairs)
+        texts = list(dict.fromkeys(text for pair in pairs for text in pair))
+        vectors = dict(zip(texts, self._encoders[encoder].embed(texts), strict=True))
+        return [bool(vectors[pair.claim] @ vectors[pair.text] >= LEAST_SIMILARITY) for pair in pairs]
+
+
+def _encoder_for(pair: Pair) -> str | None:
+    if overlap(*pair) >= LEAST_OVERLAP:
+        return None
+    # The English encoder is the rating model's, which saves a download.
+    return SENTENCE_ENCODER if any(foreign_language(text, ("en",)) for text in pair) else ENGLISH_ENCODER

@@ -1,0 +1,55 @@
+"""A model that loads on first use, and passes what it cannot read to its multilingual fallback."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from typing import Any, Self, TypeVar
+
+import torch
+
+from ...pretrained.loading import MULTILINGUAL_FALLBACK, load_config, load_model
+from ..language import foreign_language
+from .batching import in_groups
+from .encoder import build_encoder
+from .hardware import choose_device, choose_precision
+
+Item = TypeVar("Item")
+
+
+class Runner(ABC):
+    """Input in one language costs one model."""
+
+    def __init__(self, model: str | os.PathLike, precision: str, device: str | None) -> None:
+        self.config = load_config(model)
+        self._source, self._precision, self._device = model, precision, choose_device(device)
+        self._dtype, self._int8 = choose_precision(precision, self._device)
+
+    @abstractmethod
+    def _with_model(self, model: str) -> Self: ...
+
+    @cached_property
+    def _fallback(self) -> Self:
+        return self._with_model(MULTILINGUAL_FALLBACK[self._source])
+
+    @cached_property
+    def _loaded(self) -> tuple[Any, Any]:
+        """The model, and its encoder made ready for inference."""
+        with torch.inference_mode(False):
+            model, _ = load_model(self._source)
+        model.to(self._device)
+        return model, build_encoder(model, self._dtype, self._int8)
+
+    def _foreign_language(self, texts: Iterable[str]) -> str | None:
+        """The first language among these texts that the model does not read."""
+        known = tuple(self.config.languages or ())
+        return next(filter(None, (foreign_language(text, known) for text in texts)), None) if known else None
+
+    def _route(
+        self, items: Sequence[Item], texts: Callable[[Item], Iterable[str]], run: Callable[[Self, list[Item]], list]
+    ) -> list:
+        """`run`'s result for each item, from the model that can read its `texts`."""
+        routes = self._source in MULTILINGUAL_FALLBACK
+        return in_groups(
+            items, lambda item: self._fallback if routes and self._foreign_language(texts(item)) else self, run
+        )
