@@ -4,11 +4,9 @@ import argparse
 import math
 import re
 from collections.abc import Sequence
-from contextlib import closing
 from typing import Any
 
 from ..notes import note
-from .progress import ProgressBar
 
 _SOURCES = ("wikipedia", "web", "factchecks")
 
@@ -74,6 +72,8 @@ def add_searched_evidence(rows: list[dict[str, Any]], args: argparse.Namespace) 
             raise ValueError(f"--{name}-url does nothing by itself; add --search {name}")
     if not args.search:
         return rows
+    from tqdm import tqdm
+
     from ..services.evidence import cache, factchecks, gathering, web, wikipedia
     from ..services.service import Timeouts
 
@@ -87,13 +87,7 @@ def add_searched_evidence(rows: list[dict[str, Any]], args: argparse.Namespace) 
     sources = {
         name: kinds[name](getattr(args, f"{name}_url"), args.search_language, answers, timeouts) for name in args.search
     }
-    searched: list[dict[str, Any]] = []
-    with closing(ProgressBar(quiet=False)) as bar:
-        bar.show("Searching", 0, len(rows))
-        for row in rows:
-            searched.append(gathering.with_evidence(row, sources))
-            bar.show("Searching", len(searched), len(rows))
-    return searched
+    return [gathering.with_evidence(row, sources) for row in tqdm(rows, "Searching", unit=" claims", delay=1)]
 
 
 def report_failed_searches(rows: Sequence[dict[str, Any]]) -> None:

@@ -13,7 +13,7 @@ from huggingface_hub.utils import validate_repo_id
 from .. import __version__
 from .links import Link, link_card
 from .plan import usual_repos
-from .rate_limit import patiently
+from .rate_limit import with_retries
 from .repos import DEMO_SPACE, METRIC_SPACE, Repo, keep_metric_app
 
 DEMO_NEEDS = (
@@ -43,7 +43,7 @@ def publish(
     try:
         if get_token() is None:
             raise ValueError("There is no Hugging Face token: run `hf auth login`, or set HF_TOKEN.")
-        namespace = namespace or patiently(api.whoami)["name"]
+        namespace = namespace or with_retries(api.whoami)["name"]
         planned = dict(zip(_links(repos, namespace), repos, strict=True))
         new = [link for link in planned if not _is_earlier_push(api, link, public)]
         # The demo's Space is made first, so that no card links to one that the Hub refuses.
@@ -94,7 +94,7 @@ def _staged(repo: Repo, link: Link, family: Sequence[Link]) -> Iterator[Path]:
 def _look_up(api: HfApi, link: Link) -> tuple[bool, set[str]] | None:
     """Whether the repo is private, and its files. None if there is no such repo."""
     try:
-        info = patiently(api.repo_info, link.repo_id, repo_type=link.kind.repo_type)
+        info = with_retries(api.repo_info, link.repo_id, repo_type=link.kind.repo_type)
     except RepositoryNotFoundError:
         return None
     return bool(info.private), set(api.list_repo_files(link.repo_id, repo_type=link.kind.repo_type))
@@ -131,7 +131,7 @@ def _published_earlier(api: HfApi, namespace: str, public: bool) -> Iterator[Lin
 
 def _create(api: HfApi, link: Link, public: bool) -> None:
     settings = {"repo_type": link.kind.repo_type, "space_sdk": link.kind.sdk}
-    patiently(api.create_repo, link.repo_id, private=not public, exist_ok=True, **settings)
+    with_retries(api.create_repo, link.repo_id, private=not public, exist_ok=True, **settings)
 
 
 def _create_if_paid_for(api: HfApi, link: Link, public: bool) -> bool:
@@ -146,10 +146,10 @@ def _create_if_paid_for(api: HfApi, link: Link, public: bool) -> bool:
 
 def _push(api: HfApi, link: Link, folder: Path, public: bool) -> bool:
     repo_id, repo_type = link.repo_id, link.kind.repo_type
-    before = patiently(api.repo_info, repo_id, repo_type=repo_type)
+    before = with_retries(api.repo_info, repo_id, repo_type=repo_type)
     if link.kind is METRIC_SPACE and getattr(before, "sdk", None) == DEMO_SPACE.sdk:
         keep_metric_app(folder)
-    commit = patiently(
+    commit = with_retries(
         api.upload_folder,
         repo_id=repo_id,
         repo_type=repo_type,
@@ -158,5 +158,5 @@ def _push(api: HfApi, link: Link, folder: Path, public: bool) -> bool:
         commit_message=f"Publish with stanceosaurus-hf {__version__}",
     )
     if opened := public and bool(before.private):
-        patiently(api.update_repo_settings, repo_id, repo_type=repo_type, private=False)
+        with_retries(api.update_repo_settings, repo_id, repo_type=repo_type, private=False)
     return opened or commit.oid != before.sha

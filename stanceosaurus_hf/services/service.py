@@ -1,19 +1,19 @@
-"""How every outside service is called: patiently, within its limits, and with keys kept out of messages."""
+"""How every outside service is called: with retries, within its limits, and with keys kept out of messages."""
 
-import json
 import os
+import ssl
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from email.utils import parsedate_to_datetime
-from itertools import count
 from time import monotonic, sleep, time
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
-import requests
+import httpx
+from tenacity import Retrying, retry_if_exception, stop_after_attempt
 from tqdm import tqdm
 
 from .. import __version__
@@ -27,8 +27,15 @@ _TRIES = 4
 _FAILURES_TO_GIVE_UP = 3
 _SECONDS_WORTH_A_MESSAGE = 5
 _UNIX_TIMES_START = 10**9
-# What a client library, or our own code, raises over a reply of another shape than its API documents.
+# What is raised over a reply of another shape than its API documents.
 BROKEN_REPLY = (LookupError, TypeError, AttributeError, ValueError)
+_HTTP_ERRORS = (httpx.HTTPError, httpx.InvalidURL)
+_FAULTS = {
+    ssl.SSLCertVerificationError: "has a certificate that this machine does not trust",
+    httpx.TimeoutException: "did not answer within {:g} s",
+    httpx.ConnectError: "cannot be reached; check the address and the network",
+    httpx.TransportError: "cut the connection",
+}
 
 
 class ServiceError(OSError):
@@ -52,7 +59,7 @@ class Timeouts:
 
 
 class Service:
-    """One server. `client_errors` are those of the library that talks to it, and `remedies` go by HTTP status."""
+    """One server. `client_errors` are those of a library that wraps httpx, and `remedies` go by HTTP status."""
 
     def __init__(
         self,
@@ -60,30 +67,39 @@ class Service:
         url: str,
         timeouts: Timeouts,
         secret: str = "",
+        headers: Mapping[str, str] | None = None,
         interval: float = 0,
-        client_errors: Sequence[type[Exception]] = (),
         remedies: Mapping[int, str] | None = None,
+        client_errors: Sequence[type[Exception]] = (),
     ) -> None:
         self.url = _checked_address(name, url, carries_secret=bool(secret))
         self.name = f"{name} ({urlsplit(self.url).netloc})"
         self.timeouts = timeouts
         self._secret = secret
         self._interval = interval
-        self._errors: tuple[type[Exception], ...] = (OSError, *BROKEN_REPLY, *client_errors)
+        self._errors: tuple[type[Exception], ...] = (OSError, *_HTTP_ERRORS, *BROKEN_REPLY, *client_errors)
         self._remedies = remedies or {}
         self._last_call = -interval
         self._failures_in_a_row = 0
         self.given_up: ServiceError | None = None
-        self.session = requests.Session()
-        self.session.headers["User-Agent"] = USER_AGENT
-        self.session.hooks["response"].append(self.check_reply)
+        headers = {"User-Agent": USER_AGENT, "Accept": "application/json", **(headers or {})}
+        self.client_settings: dict[str, Any] = {"timeout": timeouts.timeout, "event_hooks": {"response": [self._check]}}
+        self._client = httpx.Client(headers=httpx.Headers(headers, encoding="utf-8"), **self.client_settings)
+        self._retrying = Retrying(
+            retry=retry_if_exception(lambda error: isinstance(error, ServiceError) and error.may_pass),
+            stop=stop_after_attempt(_TRIES),
+            wait=self._pause,
+            before_sleep=_tell_of_long_pause,
+            sleep=sleep,
+            reraise=True,
+        )
 
     def call(self, request: Callable[[], T]) -> T:
         """What `request` returns, tried again while its failure may pass. A service that keeps failing is let be."""
         if self.given_up:
             raise ServiceError(str(self.given_up))
         try:
-            answer = self._keep_trying(request)
+            answer = self._retrying(self._attempt, request)
         except ServiceError as error:
             self._failures_in_a_row += error.may_pass or error.status in self._remedies
             if error.status in (401, 429) or self._failures_in_a_row == _FAILURES_TO_GIVE_UP:
@@ -92,18 +108,19 @@ class Service:
         self._failures_in_a_row = 0
         return answer
 
-    def get_json(self, parameters: Mapping[str, Any]) -> Any:
-        return self.session.get(self.url, params=parameters, timeout=self.timeouts.timeout).json()
+    def get_json(self, parameters: Mapping[str, Any], path: str = "") -> Any:
+        given = {name: value for name, value in parameters.items() if value is not None}
+        return self._client.get(self.url + path, params=given).json()
 
-    def check_reply(self, reply: Any, **_: Any) -> None:
-        """A hook for requests and httpx. A redirect is refused too: it would take the query and the key elsewhere."""
+    def _check(self, reply: httpx.Response) -> None:
+        """A redirect is refused too: it would take the query and the key elsewhere."""
         status = reply.status_code
         if status < 300:
             return
         if status < 400:
             target = reply.headers.get("Location", "").partition("?")[0]
             raise self.error(f"redirects to {target}; if that is right, name that address", status)
-        code, detail = _error_in(reply.text)
+        code, detail = _error_in(reply)
         message = f"answered {status}" + f" ({detail})" * bool(detail)
         if remedy := self._remedies.get(status):
             message += f"; {remedy}"
@@ -113,43 +130,34 @@ class Service:
         what = what.replace(self._secret, "***") if self._secret else what
         return ServiceError(one_line(f"{self.name} {what}")[:400], status, code, wait)
 
-    def _keep_trying(self, request: Callable[[], T]) -> T:
-        for attempt in count(1):
-            if (early := self._last_call + self._interval - monotonic()) > 0:
-                sleep(early)
-            self._last_call = monotonic()
-            try:
-                return request()
-            except self._errors as error:
-                failure = self._explained(error)
-            if not failure.may_pass or attempt == _TRIES:
-                break
-            wait = max(failure.wait or 0, (5 if failure.status == 429 else 1) * 2 ** (attempt - 1))
-            if wait > self.timeouts.longest_wait:
-                raise ServiceError(f"{failure}, and asks for a pause of {wait / 60:,.0f} min", 429)
-            if wait >= _SECONDS_WORTH_A_MESSAGE:
-                tqdm.write(f"Waiting {wait:.0f} s: {failure}", file=sys.stderr)
-            sleep(wait)
-        raise failure
+    def _attempt(self, request: Callable[[], T]) -> T:
+        if (early := self._last_call + self._interval - monotonic()) > 0:
+            sleep(early)
+        self._last_call = monotonic()
+        try:
+            return request()
+        except self._errors as error:
+            raise self._explained(error) from None
 
-    def _explained(self, error: BaseException) -> ServiceError:
-        """Client libraries wrap errors, and quote requests and replies in them, so only their kinds are used."""
-        causes = [error]
-        while cause := causes[-1].__cause__ or causes[-1].__context__:
-            causes.append(cause)
-        for cause in causes:
-            if isinstance(cause, ServiceError):
-                return cause
-        kinds = " ".join(type(cause).__name__ for cause in causes)
-        if "Timeout" in kinds:
-            return self.error(f"did not answer within {self.timeouts.timeout:g} s")
-        if "SSLCertVerification" in kinds:
-            return self.error("has a certificate that this machine does not trust")
-        if "NewConnection" in kinds or "ConnectError" in kinds:
-            return self.error("cannot be reached; check the address and the network")
-        if any(kind in kinds for kind in ("Connection", "Protocol", "Network")):
-            return self.error("cut the connection")
-        return self.error("sent a reply that is not its API's; check the address")
+    def _pause(self, state: Any) -> float:
+        failure = state.outcome.exception()
+        wait = max(failure.wait or 0, (5 if failure.status == 429 else 1) * 2 ** (state.attempt_number - 1))
+        if wait > self.timeouts.longest_wait:
+            raise ServiceError(f"{failure}, and asks for a pause of {wait / 60:,.0f} min", 429)
+        return wait
+
+    def _explained(self, error: BaseException | None) -> ServiceError:
+        """Libraries wrap errors, and quote requests and replies in them, so only their kinds are used."""
+        what = "sent a reply that is not its API's; check the address"
+        while error and not isinstance(error, ServiceError):
+            what = next((text for kind, text in _FAULTS.items() if isinstance(error, kind)), what)
+            error = error.__cause__ or error.__context__
+        return error or self.error(what.format(self.timeouts.timeout))
+
+
+def _tell_of_long_pause(state: Any) -> None:
+    if state.upcoming_sleep >= _SECONDS_WORTH_A_MESSAGE:
+        tqdm.write(f"Waiting {state.upcoming_sleep:.0f} s: {state.outcome.exception()}", file=sys.stderr)
 
 
 def secret_from(variable: str) -> str:
@@ -170,10 +178,11 @@ def _checked_address(name: str, url: str, carries_secret: bool) -> str:
     return address.geturl().rstrip("/")
 
 
-def _error_in(body: str) -> tuple[str, str]:
+def _error_in(reply: httpx.Response) -> tuple[str, str]:
     """The code and the message of a JSON error, in the shapes that these services give it."""
+    reply.read()
     with suppress(*BROKEN_REPLY):
-        document = json.loads(body)
+        document = reply.json()
         error = document["error"]
         if isinstance(error, str):
             return error, str(document.get("message") or error)

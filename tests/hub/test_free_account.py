@@ -68,8 +68,8 @@ def test_the_hubs_sample_page_is_replaced_and_a_persons_page_is_not(account, com
 
 
 def run_without_waiting(argv, bundled):
-    with patch("stanceosaurus_hf.hub.rate_limit.time") as clock:
-        return *run_command(argv, bundled), [call.args[0] for call in clock.sleep.call_args_list]
+    with patch("stanceosaurus_hf.hub.rate_limit.with_retries.sleep") as sleep:
+        return *run_command(argv, bundled), [call.args[0] for call in sleep.call_args_list]
 
 
 def test_a_429_at_any_request_is_waited_out(account, command, with_package, runs, data_dir, hub, monkeypatch):

@@ -138,7 +138,7 @@ def _network(args: argparse.Namespace) -> Network:
     from ...services.service import Timeouts
 
     settings = args.server, Filters(args.since, args.until, args.language), Timeouts(args.timeout, _LONGEST_WAIT)
-    if args.network == "bluesky":  # each client takes seconds to import
+    if args.network == "bluesky":  # its client takes seconds to import
         from ...services.collectors.bluesky import Bluesky
 
         return Bluesky(*settings)

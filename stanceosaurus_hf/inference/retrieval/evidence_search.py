@@ -21,12 +21,7 @@ PASSAGE_CHARACTERS = 240
 _TEXT_NAMES = ("snippet", "passage", *USUAL_NAMES["text"])
 # Embedding is the slow part. Among more passages than this, only each claim's best by shared words are embedded.
 _MOST_EMBEDDED, _SHORTLIST = 5000, 100
-# All that is left, or else as much as fits up to a sentence's end, a space, or anywhere at all.
-_PASSAGE = regex.compile(
-    rf".{{1,{PASSAGE_CHARACTERS}}}$"
-    rf"|.{{{PASSAGE_CHARACTERS // 3},{PASSAGE_CHARACTERS}}}(?:(?<=\w\w\w[.!?؟।][’”\")]?)(?= )|(?<=[。！？]))"
-    rf"|.{{{PASSAGE_CHARACTERS // 3},{PASSAGE_CHARACTERS}}}(?= )|.{{{PASSAGE_CHARACTERS}}}"
-)
+_SENTENCE_END = r"(?:(?<=\w\w\w[.!?؟।][’”\")]?)(?= )|(?<=[。！？]))"
 
 
 class EvidenceIndex:
@@ -71,9 +66,14 @@ class EvidenceIndex:
         return [self._passages[number] for number in among[order[wanted[order]][:PASSAGES_PER_CLAIM]]]
 
 
-def split_passages(text: str) -> list[str]:
-    """One pass, in which no character is looked at more than a few times."""
-    return [passage.strip() for passage in _PASSAGE.findall(" ".join(text.split()))]
+def split_passages(text: str, most: int = PASSAGE_CHARACTERS) -> list[str]:
+    """All that is left, or else as much as fits up to a sentence's end, a space, or anywhere at all.
+
+    It is one pass, in which no character is looked at more than a few times.
+    """
+    fitting = f".{{{most // 3},{most}}}"
+    pattern = rf".{{1,{most}}}$|{fitting}{_SENTENCE_END}|{fitting}(?= )|.{{{most}}}"
+    return [passage.strip() for passage in regex.findall(pattern, " ".join(text.split()))]
 
 
 def _passages(document: Mapping[str, Any], number: int) -> Iterator[dict[str, str]]:

@@ -6,7 +6,6 @@ from datetime import datetime, timedelta
 from statistics import median_high
 from typing import Any
 
-import httpx
 from atproto import Client, Request, models
 from atproto.exceptions import AtProtocolError
 
@@ -74,7 +73,7 @@ class Bluesky:
             server or "bsky.social",
             timeouts,
             self._password,
-            client_errors=[AtProtocolError, httpx.HTTPError],
+            client_errors=[AtProtocolError],
             remedies={401: _SIGN_IN},
         )
         self.filters = filters
@@ -154,8 +153,7 @@ class Bluesky:
         return self._client.invoke_query(method, params=parameters).content
 
     def _sign_in(self) -> Client:
-        hooks = {"response": [httpx.Response.read, self.service.check_reply]}
-        client = Client(self.service.url, request=Request(timeout=self.service.timeouts.timeout, event_hooks=hooks))
+        client = Client(self.service.url, request=Request(**self.service.client_settings))
         try:
             client.login(self._handle, self._password, fetch_bsky_profile=False)
         except ServiceError as error:

@@ -1,21 +1,15 @@
 """A Mastodon server's search, hashtag timelines and threads."""
 
-import json
-import warnings
 from collections import Counter
-from collections.abc import Callable
 from datetime import datetime
-from typing import Any
 from urllib.parse import quote
 
 import regex
-from mastodon import Mastodon as Client
-from mastodon.errors import MastodonError
 
 from ...posts.dates import iso_date
 from ...posts.platforms.mastodon import status_row
 from ...posts.records import Row
-from ..service import USER_AGENT, Service, ServiceError, Timeouts, secret_from
+from ..service import Service, ServiceError, Timeouts, secret_from
 from .network import Batch, Filters
 
 _PAGE = 40
@@ -30,56 +24,34 @@ class Mastodon:
         if not (server := server or secret_from("MASTODON_SERVER")):
             raise ValueError("name the Mastodon server with --server or MASTODON_SERVER, such as mastodon.social")
         remedy = f"{_TOKEN} must be a current token of that server, with the scopes read:search and read:statuses"
-        self.service = Service(
-            "Mastodon",
-            server,
-            timeouts,
-            self._token,
-            client_errors=[MastodonError],
-            remedies=dict.fromkeys((401, 403, 422), remedy),
-        )
+        headers = {"Authorization": f"Bearer {self._token}"} if self._token else {}
+        remedies = dict.fromkeys((401, 403, 422), remedy)
+        self.service = Service("Mastodon", server, timeouts, self._token, headers, remedies=remedies)
         self.filters = filters
-        self._client = Client(
-            api_base_url=self.service.url,
-            access_token=self._token or None,
-            session=self.service.session,
-            request_timeout=timeouts.timeout,
-            user_agent=USER_AGENT,
-            # Told no version, the client asks for it, and asks again without end if the server refuses.
-            mastodon_version="4.2.0",
-            version_check_mode="created",
-        )
 
     def check(self, query: str) -> None:
         if not (self._token or _HASHTAG.fullmatch(query)):
             raise ValueError(f"Mastodon searches text only for an account: set {_TOKEN}, or ask for one '#hashtag'")
 
     def search(self, query: str, cursor: str | None) -> Batch:
-        until = self.filters.until and datetime.fromisoformat(self.filters.until)
-        paging = {"max_id": cursor or until or None, "limit": _PAGE}  # the client makes an id of a date
+        if not cursor and self.filters.until:  # an id is the time in milliseconds, and 16 more bits
+            cursor = str(int(datetime.fromisoformat(self.filters.until).timestamp()) * 1000 << 16)
+        get, paging = self.service.get_json, {"max_id": cursor, "limit": _PAGE}
         if tag := _HASHTAG.fullmatch(query):
-            return self._call(lambda: self._client.timeline_hashtag(quote(tag[1]), **paging), self._page)
+            return self.service.call(lambda: self._page(get(paging, f"/api/v1/timelines/tag/{quote(tag[1])}")))
         if self.filters.language:
             query += f" language:{self.filters.language}"
-        return self._call(
-            lambda: self._client.search_v2(query, resolve=False, result_type="statuses", **paging)["statuses"],
-            self._page,
-        )
+        question = {"q": query, "type": "statuses", **paging}
+        return self.service.call(lambda: self._page(get(question, "/api/v2/search")["statuses"]))
 
     def chain(self, post: Row, most_earlier: int, most_replies: int) -> Batch:
+        path = f"/api/v1/statuses/{quote(post['id'], safe='')}/context"
         try:
-            return self._call(lambda: self._client.status_context(post["id"]), lambda context: _chain(post, context))
+            return self.service.call(lambda: _chain(post, self.service.get_json({}, path)))
         except ServiceError as error:
             if error.status not in (404, 410):
                 raise
             return Batch(missing={post["id"]: "deleted"})
-
-    def _call(self, request: Callable[[], Any], read: Callable[[Any], Batch]) -> Batch:
-        def as_json() -> Any:
-            with warnings.catch_warnings(action="ignore"):
-                return json.loads(json.dumps(request(), default=str))
-
-        return self.service.call(lambda: read(as_json()))
 
     def _page(self, statuses: list[Row]) -> Batch:
         """Timelines take no filters, so they are applied here."""

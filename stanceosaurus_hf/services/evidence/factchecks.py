@@ -1,12 +1,10 @@
 """Published fact-checks, from Google's Fact Check Tools API."""
 
-from functools import partial
-
 from ...posts.records import Row
 from ..keywords import keywords
 from ..service import Service, Timeouts, secret_from
 from .cache import AnswerCache
-from .passages import PASSAGES_PER_SOURCE, Found, first_passages, passage, whole_query
+from .passages import PASSAGES_PER_SOURCE, Found, PagedSearch, passage
 
 _GOOGLE = "https://factchecktools.googleapis.com"
 _METHOD = "/v1alpha1/claims:search"
@@ -15,32 +13,27 @@ _SECONDS_BETWEEN_CALLS = 0.25
 _KEYWORDS = 3
 
 
-class FactChecks:
+class FactChecks(PagedSearch):
     def __init__(self, url: str | None, language: str | None, cache: AnswerCache, timeouts: Timeouts) -> None:
         if not (key := secret_from(_KEY)):
             raise ValueError(f"--search factchecks needs a key for Google's Fact Check Tools API in {_KEY}")
         url = (url or _GOOGLE).rstrip("/").removesuffix(_METHOD) + _METHOD
         remedies = dict.fromkeys((400, 403), f"check {_KEY}")
-        self._service = Service("Google Fact Check", url, timeouts, key, _SECONDS_BETWEEN_CALLS, remedies=remedies)
-        self._service.session.headers["X-Goog-Api-Key"] = key  # not in the address, which proxies and servers log
-        self._language, self._cache = language, cache
+        headers = {"X-Goog-Api-Key": key}  # not in the address, which proxies and servers log
+        service = Service("Google Fact Check", url, timeouts, key, headers, _SECONDS_BETWEEN_CALLS, remedies)
+        super().__init__(service, language, cache)
 
     def find(self, claim: str) -> Found:
-        for query in filter(None, (whole_query(claim), " ".join(keywords(claim)[:_KEYWORDS]))):
-            if passages := first_passages(partial(self._page, query)):
-                return Found(passages)
-        return Found([])
+        found, words = super().find(claim), keywords(claim)[:_KEYWORDS]
+        return super().find(" ".join(words)) if words and not found.passages else found
 
-    def _page(self, query: str, token: str | None) -> tuple[list[Row], str | None]:
-        question = {"query": query, "pageSize": PASSAGES_PER_SOURCE, "pageToken": token, "languageCode": self._language}
+    def _question(self, query: str, cursor: str | None) -> Row:
+        return {"query": query, "pageSize": PASSAGES_PER_SOURCE, "pageToken": cursor, "languageCode": self._language}
 
-        def request() -> tuple[list[Row], str | None]:
-            reply = self._service.get_json(question)
-            claims = reply["claims"] if reply.keys() - {"nextPageToken"} else []  # no match is {}
-            passages = [_review(claim, review) for claim in claims for review in claim.get("claimReview", [])]
-            return passages, reply.get("nextPageToken") or None
-
-        return self._cache.ask(self._service, question, request)
+    def _read(self, reply: Row, cursor: str | None) -> tuple[list[Row], str | None]:
+        claims = reply["claims"] if reply.keys() - {"nextPageToken"} else []  # no match is {}
+        passages = [_review(claim, review) for claim in claims for review in claim.get("claimReview", [])]
+        return passages, reply.get("nextPageToken") or None
 
 
 def _review(claim: Row, review: Row) -> Row:

@@ -1,7 +1,7 @@
 """What every source gives, and how its pages of results become ten passages."""
 
 import html
-from collections.abc import Callable
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -10,6 +10,8 @@ import regex
 from ...posts.dates import iso_date
 from ...posts.records import Row
 from ...posts.values import plain_row
+from ..service import Service
+from .cache import AnswerCache
 
 PASSAGES_PER_SOURCE = 10
 _MOST_PAGES = 5
@@ -42,15 +44,31 @@ def whole_query(claim: str) -> str:
     return " ".join(_OPERATORS.sub(" ", claim).split()[:_QUERY_WORDS])[:_QUERY_CHARACTERS]
 
 
-def first_passages(page: Callable[[Any], tuple[list[Row], Any]]) -> list[Row]:
-    """`page` takes a cursor, None at first, and gives passages and the next cursor, None at the end."""
-    found: dict[tuple[str, str], Row] = {}
-    cursor = None
-    for _ in range(_MOST_PAGES):
-        passages, cursor = page(cursor)
-        for item in passages:
-            if item["title"] or item["snippet"]:
-                found.setdefault((item["url"], item["snippet"]), item)
-        if cursor is None or len(found) >= PASSAGES_PER_SOURCE:
-            break
-    return list(found.values())[:PASSAGES_PER_SOURCE]
+class PagedSearch(ABC):
+    """A search API that gives its results in pages. A cursor is None at the first page, and after the last."""
+
+    def __init__(self, service: Service, language: str | None, cache: AnswerCache) -> None:
+        self._service, self._language, self._cache = service, language, cache
+
+    @abstractmethod
+    def _question(self, query: str, cursor: Any) -> Row:
+        """The parameters that ask for a page."""
+
+    @abstractmethod
+    def _read(self, reply: Row, cursor: Any) -> tuple[list[Row], Any]:
+        """A page's passages, and the next cursor."""
+
+    def find(self, claim: str) -> Found:
+        query, cursor = whole_query(claim), None
+        found: dict[tuple[str, str], Row] = {}
+        for _ in range(_MOST_PAGES):
+            passages, cursor = self._page(self._question(query, cursor), cursor)
+            for item in passages:
+                if item["title"] or item["snippet"]:
+                    found.setdefault((item["url"], item["snippet"]), item)
+            if cursor is None or len(found) >= PASSAGES_PER_SOURCE:
+                break
+        return Found(list(found.values())[:PASSAGES_PER_SOURCE])
+
+    def _page(self, question: Row, cursor: Any) -> tuple[list[Row], Any]:
+        return self._cache.ask(self._service, question, lambda: self._read(self._service.get_json(question), cursor))

@@ -5,9 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
 
-import mwclient
-from mwclient.errors import APIError, MwClientError
-
 from ...notes import note
 from ...posts.records import Row
 from ..service import USER_AGENT, Service, Timeouts, secret_from
@@ -16,7 +13,7 @@ from .cache import AnswerCache
 _CONTACT = "STANCEOSAURUS_CONTACT"
 _SECONDS_BETWEEN_CALLS = 0.35
 _TITLES_PER_CALL = 50
-_PASSING_ERRORS = ("ratelimited", "maxlag", "cirrussearch-too-busy-error", "cirrussearch-backend-error")
+_PASSING_ERRORS = ("ratelimited", "maxlag", "cirrussearch-too-busy", "cirrussearch-backend", "internal_api_error_DB")
 
 
 @dataclass(frozen=True)
@@ -29,29 +26,17 @@ class Page:
 
 class Wiki:
     def __init__(self, url: str, cache: AnswerCache, timeouts: Timeouts) -> None:
+        contact = secret_from(_CONTACT)
         self._service = Service(
             "Wikipedia",
             url.removesuffix("api.php"),
             timeouts,
+            headers={"User-Agent": f"{USER_AGENT} ({contact})"} if contact else {},
             interval=_SECONDS_BETWEEN_CALLS,
-            client_errors=[MwClientError],
             remedies={403: f"put your email address in {_CONTACT}", 404: "--wikipedia-url must lead to its api.php"},
         )
-        address = urlsplit(self._service.url)
-        if contact := secret_from(_CONTACT):
-            # Headers are sent as Latin-1, so this sends UTF-8.
-            self._service.session.headers["User-Agent"] = f"{USER_AGENT} ({contact})".encode().decode("latin-1")
-        elif address.netloc.endswith(".wikipedia.org"):
+        if not contact and urlsplit(self._service.url).netloc.endswith(".wikipedia.org"):
             note(f"Wikipedia asks programs for a contact, and slows those without: put yours in {_CONTACT}.")
-        self._site = mwclient.Site(
-            address.netloc,
-            path=f"{address.path}/",
-            scheme=address.scheme,
-            pool=self._service.session,
-            connection_options={"timeout": timeouts.timeout},
-            do_init=False,
-            max_retries=0,
-        )
         self._cache = cache
 
     def search(self, words: Sequence[str], most: int) -> list[str]:
@@ -84,13 +69,12 @@ class Wiki:
 
     def _ask(self, read: Callable[[Row], Any], **question: Any) -> Any:
         def request() -> Any:
-            try:
-                # `Site.get` would add a question about the user to every call.
-                reply = self._site.raw_api("query", "GET", retry_on_error=False, formatversion=2, **question)
-                self._site.handle_api_result(reply)
-            except APIError as error:
-                status = 503 if error.code in _PASSING_ERRORS else 400
-                raise self._service.error(f"refused ({error.info})", status) from None
+            reply = self._service.get_json(
+                {"action": "query", "format": "json", "formatversion": 2} | question, "/api.php"
+            )
+            if error := reply.get("error"):
+                status = 503 if error["code"].startswith(_PASSING_ERRORS) else 400
+                raise self._service.error(f"refused ({error['info']})", status)
             return read(reply["query"])
 
         return self._cache.ask(self._service, question, request)

@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-import bm25s
 import regex
 
+from ...inference.retrieval import keywords as bm25
+from ...inference.retrieval.evidence_search import split_passages
 from ...posts.records import Row
 from ..keywords import content_words, keywords
 from ..service import Timeouts
@@ -18,15 +19,8 @@ _KEYWORDS_TRIED = (8, 4, 2)
 _ARTICLES = 5
 _PASSAGES_PER_ARTICLE = 4
 _PASSAGE_CHARACTERS = 400
-_STEM = 5  # letters; in any language, this stands in for a stemmer
 _HEADING = regex.compile(r"=+ *(.*?) *=+")
 _END_MATTER = ("See also", "Notes", "References", "Sources", "Bibliography", "Further reading", "External links")
-# Up to the last end of a sentence that fits, or else the last space. "J. Smith" and "Dr. Li" end none.
-_PASSAGE = regex.compile(
-    rf"\S.{{0,{_PASSAGE_CHARACTERS}}}(?:$|(?<!\b\p{{Lu}}\p{{Ll}}?)[.!?।؟][\"”»]?(?= \P{{Ll}})|[。！？])"
-    rf"|\S.{{0,{_PASSAGE_CHARACTERS}}}(?= )|\S.{{0,{_PASSAGE_CHARACTERS}}}"
-)
-_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]")
 
 
 class Wikipedia:
@@ -53,12 +47,8 @@ class Wikipedia:
 def best_passages(claim: str, pages: Sequence[Page]) -> list[Row]:
     """By BM25, which needs no model: ten articles make thousands of passages."""
     pieces = [(page, text) for page in pages for text in split_article(page.text)]
-    terms, wanted = [_terms(f"{page.title}. {text}") for page, text in pieces], list(dict.fromkeys(_terms(claim)))
-    if not wanted or not any(terms):
-        return []
-    index = bm25s.BM25()
-    index.index(terms, show_progress=False)
-    scores = index.get_scores(wanted)
+    index = bm25.KeywordIndex([f"{page.title}. {text}" for page, text in pieces])
+    scores = index.scores(bm25.keywords(" ".join(content_words(claim))))
     taken: Counter[str] = Counter()
     best: list[Row] = []
     for number in (-scores).argsort(kind="stable"):
@@ -78,14 +68,4 @@ def split_article(text: str) -> Iterator[str]:
             if not paragraph.startswith("==="):
                 in_end_matter = heading[1] in _END_MATTER
         elif not in_end_matter:
-            yield from _PASSAGE.findall(paragraph)
-
-
-def _terms(text: str) -> list[str]:
-    terms = []
-    for word in content_words(text):
-        if _UNSPACED.search(word):
-            terms += [word[start : start + 2] for start in range(len(word) - 1)]
-        else:
-            terms.append(word.lower().removesuffix("s")[:_STEM] if word.isalpha() else word.lower())
-    return terms
+            yield from split_passages(paragraph, _PASSAGE_CHARACTERS)
