@@ -28,7 +28,7 @@ def main() -> None:
     lines = []
     for flag, model in _MODELS.items():
         verifier = Verifier(precision=args.precision, device="cpu", finding_model=model)
-        verifier.verify([warm_up, warm_up | {"evidence": rows[0]["evidence"]}])
+        verifier.predict([warm_up, warm_up | {"evidence": rows[0]["evidence"]}])
         lines.append([flag, *(f"{timed(verifier, chosen)[1]:.3g}" for chosen in sets.values())])
     print(f"{len(rows)} claims, {args.threads} threads\n\n{markdown_table(['', *sets], lines)}")
 

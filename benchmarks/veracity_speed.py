@@ -23,7 +23,7 @@ def main() -> None:
     labels = {}
     for precision in ("float32", "auto"):
         verifier = Verifier(args.model, precision=precision, device="cpu", finding_model=None)
-        verifier.verify(rows[:_WARM_UP])
+        verifier.predict(rows[:_WARM_UP])
         results, speed = timed(verifier, rows)
         labels[precision] = [result["label"] for result in results]
         same = sum(ours == exact for ours, exact in zip(labels[precision], labels["float32"], strict=True))

@@ -25,5 +25,5 @@ def claims_of_ten_snippets(dataset: str, count: int) -> Rows:
 def timed(verifier: Verifier, rows: Rows) -> tuple[Rows, float]:
     """The results, and the claims a second."""
     start = time.perf_counter()
-    results = verifier.verify(rows)
+    results = verifier.predict(rows)
     return results, len(rows) / (time.perf_counter() - start)

@@ -28,7 +28,7 @@ def test_verifier():
     from stanceosaurus_hf import Verifier
 
     row = {"claim": "tea cures colds", "evidence": ["no that is fake", "yes it is true"], "speaker": "a mayor"}
-    (result,) = Verifier(STORED / "veracity", precision="float32").verify([row], progress=True)
+    (result,) = Verifier(STORED / "veracity", precision="float32").predict([row], progress=True)
     assert result["probabilities"] == pytest.approx({"true": 0.94712, "false": 0.05288}, abs=1e-4)
 
 

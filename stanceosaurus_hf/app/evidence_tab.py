@@ -17,7 +17,7 @@ def add_evidence_tab(models: Models) -> None:
     def weigh(claim: str, evidence: str, site: str) -> Row:
         row = {"claim": read_claim(claim), "evidence": read_evidence(evidence)}
         current_turn().say("Weighing the evidence; a new language may first load a model")
-        return models.verifier.verify([row], site=site)[0]
+        return models.verifier.predict([row], site=site)[0]
 
     def with_stance_model(rating: Row) -> Row:
         """A stance from the finding model stays, so that no passage disagrees with the finding."""

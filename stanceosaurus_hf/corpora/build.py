@@ -2,57 +2,16 @@
 
 import tempfile
 from collections.abc import Callable, Sequence
+from importlib import import_module
 from pathlib import Path
 
-from . import (
-    ans,
-    checkthat21,
-    checkthat22,
-    emergent,
-    multifc,
-    perspectrum,
-    ruarg,
-    rumoureval2019,
-    rustance,
-    stanceosaurus,
-    x_claim,
-)
 from .catalogue import Corpus, load_corpus
-from .evidence import check_covid, climate_fever, covidfact, factores, healthver
-from .evidence.rows import FEATURES as EVIDENCE_FEATURES
 from .hydration import hydrate, missing_ids, remove_quoted_tweets, remove_text
 from .manifest import MANIFEST_NAME, read_manifest
 from .regions import mark_regions, model_labelled_regions
 from .repo import check_replaceable, read_repo, write_repo
-from .rows import Configs, all_rows, stance_features
+from .rows import Configs, all_rows, features_of
 from .source import source_folder
-
-READERS: dict[str, Callable[[Path], Configs]] = {
-    "ans": ans.read,
-    "check-covid": check_covid.read,
-    "checkthat21": checkthat21.read,
-    "checkthat22": checkthat22.read,
-    "climate-fever": climate_fever.read,
-    "covidfact": covidfact.read,
-    "emergent": emergent.read,
-    "factores": factores.read,
-    "healthver": healthver.read,
-    "multifc": multifc.read,
-    "perspectrum": perspectrum.read,
-    "ruarg": ruarg.read,
-    "rumoureval2019": rumoureval2019.read,
-    "rustance": rustance.read,
-    "stanceosaurus": stanceosaurus.read,
-    "x-claim": x_claim.read,
-}
-# Every other corpus has stance rows.
-_FEATURES = {
-    "checkthat21": checkthat21.FEATURES,
-    "checkthat22": checkthat22.FEATURES,
-    "multifc": multifc.FEATURES,
-    "x-claim": x_claim.FEATURES,
-    **dict.fromkeys(["check-covid", "climate-fever", "covidfact", "factores", "healthver"], EVIDENCE_FEATURES),
-}
 
 
 def build_corpus(
@@ -80,10 +39,11 @@ def build_corpus(
     if ids is not None:
         _check_id_file(ids, output)
 
-    configs = _read(corpus, source)
+    builder = import_module(f".builders.{name.replace('-', '_')}", __package__)
+    configs = _read(corpus, source, builder.read)
     if name == "stanceosaurus":
         _complete_stanceosaurus(configs, tweets, regions, without_text)
-    features = _FEATURES.get(name) or stance_features(next(all_rows(configs)))
+    features = getattr(builder, "FEATURES", None) or features_of(next(all_rows(configs)))
     write_repo(corpus, configs, features, output)
     if ids is not None:
         ids.parent.mkdir(parents=True, exist_ok=True)
@@ -106,7 +66,7 @@ def _check_id_file(ids: Path, output: Path) -> None:
         raise ValueError(f"{ids} exists and is not an id list; --ids names the file to write, so give a new path.")
 
 
-def _read(corpus: Corpus, source: Path | None) -> Configs:
+def _read(corpus: Corpus, source: Path | None, read: Callable[[Path], Configs]) -> Configs:
     # Check-COVID has a file of its own with the manifest's name.
     if source is not None and (source / MANIFEST_NAME).is_file() and any(source.glob("*/*.parquet")):
         built = read_manifest(source).name
@@ -116,7 +76,7 @@ def _read(corpus: Corpus, source: Path | None) -> Configs:
     with tempfile.TemporaryDirectory() as scratch:
         root = source_folder(corpus, source, Path(scratch))
         try:
-            configs = READERS[corpus.name](root)
+            configs = read(root)
         except ValueError as error:
             # Name a file by its place in the archive: the unpacked copy is gone by the time the message is read.
             raise ValueError(str(error).replace(str(root), str(source or corpus.download_url))) from error

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from ..labels import STANCES
 from ..terminal import markdown_table
-from .evidence.rows import CLAIM_LABELS
+from .evidence_rows import CLAIM_LABELS
 from .rows import Configs, Row, Splits
 
 

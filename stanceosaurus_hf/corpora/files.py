@@ -3,10 +3,20 @@
 import csv
 import json
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+
+
+class Place(NamedTuple):
+    """A row of a file, counted from 1 below any header."""
+
+    path: Path | zipfile.Path
+    number: int
+
+    def __str__(self) -> str:
+        return f"{self.path}, row {self.number}"
 
 
 def find_all(root: Path, pattern: str) -> list[Path]:
@@ -25,7 +35,7 @@ def find_one(root: Path, pattern: str) -> Path:
 
 
 @contextmanager
-def reading(place: Path | zipfile.Path | str, *errors: type[Exception]) -> Iterator[None]:
+def reading(place: Path | zipfile.Path | Place, *errors: type[Exception]) -> Iterator[None]:
     """Report a file that lacks the expected layout in one line that says where. `errors` are further signs of one."""
     errors += (LookupError, TypeError, AttributeError, UnicodeError, json.JSONDecodeError, csv.Error)
     try:
@@ -40,39 +50,38 @@ def read_json(path: Path) -> Any:
         return json.loads(path.read_bytes())
 
 
-def read_csv(
-    path: Path | zipfile.Path, columns: Sequence[str], delimiter: str = ","
-) -> Iterator[tuple[int, dict[str, str]]]:
-    """Records with their numbers, counted from 1 below the header."""
+def read_csv(path: Path | zipfile.Path, columns: Sequence[str], delimiter: str = ",") -> Iterator[tuple[Place, Any]]:
     with reading(path), path.open(encoding="utf-8-sig", newline="") as file:
-        for number, record in enumerate(csv.DictReader(file, delimiter=delimiter, strict=True), start=1):
+        for place, record in _placed(path, csv.DictReader(file, delimiter=delimiter, strict=True)):
             if None in record or any(record.get(column) is None for column in columns):
-                raise ValueError(
-                    f"{path}, row {number}: expected the fields {', '.join(columns)}; use an unedited copy."
-                )
-            yield number, record
+                raise ValueError(f"{place}: expected the fields {', '.join(columns)}; use an unedited copy.")
+            yield place, record
 
 
-def tab_separated(path: Path, width: int) -> Iterator[tuple[str, list[str]]]:
+def tab_separated(path: Path, width: int) -> Iterator[tuple[Place, list[str]]]:
     """For files with no quoting, where only a line feed ends a row: CSV readers lose rows there."""
     with reading(path), path.open(encoding="utf-8", newline="\n") as file:
-        for number, line in enumerate(file, start=1):
+        for place, line in _placed(path, file):
             values = line.rstrip("\r\n").split("\t")
             if len(values) != width:
-                raise ValueError(f"{path}, row {number}: {len(values)} fields, not {width}; use an unedited copy.")
-            yield f"{path}, row {number}", values
+                raise ValueError(f"{place}: {len(values)} fields, not {width}; use an unedited copy.")
+            yield place, values
 
 
-def read_json_records(path: Path) -> Iterator[tuple[int, Any]]:
-    """The numbered records of a JSON array or of JSON Lines; Stanceosaurus names both `.json`."""
+def read_json_records(path: Path) -> Iterator[tuple[Place, Any]]:
+    """The records of a JSON array or of JSON Lines; Stanceosaurus names both `.json`."""
     with reading(path), path.open(encoding="utf-8-sig") as file:
         is_array = file.read(1024).lstrip().startswith("[")
         file.seek(0)
         if is_array:
-            yield from enumerate(json.load(file), start=1)
+            yield from _placed(path, json.load(file))
             return
-        for number, line in enumerate(file, start=1):
+        for place, line in _placed(path, file):
             if line.strip():
-                with reading(f"{path}, row {number}"):
+                with reading(place):
                     record = json.loads(line)
-                yield number, record
+                yield place, record
+
+
+def _placed(path: Path | zipfile.Path, rows: Iterable[Any]) -> Iterator[tuple[Place, Any]]:
+    return ((Place(path, number), row) for number, row in enumerate(rows, start=1))

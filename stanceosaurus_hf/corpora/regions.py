@@ -16,8 +16,8 @@ def model_labelled_regions() -> Path:
 def mark_regions(english: Splits, path: Path, require_all: bool) -> None:
     """Fill `region` from a CSV file of `claim_id,region`."""
     regions: dict[str, str] = {}
-    for number, record in read_csv(path, ("claim_id", "region")):
-        claim_id, place = record["claim_id"].strip(), f"{path}, row {number}"
+    for place, record in read_csv(path, ("claim_id", "region")):
+        claim_id = record["claim_id"].strip()
         if claim_id in regions:
             raise ValueError(f"{place}: claim {claim_id} is listed twice; keep one of its rows.")
         regions[claim_id] = known_label(record["region"].strip().lower(), REGIONS, place)

@@ -1,13 +1,14 @@
-"""The columns of a built stance corpus."""
+"""The columns of a built corpus, and its stance rows."""
 
 import hashlib
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from datasets import ClassLabel, Features, List, Value
 
 from ..labels import STANCES
+from .files import Place
 
 Row = dict[str, Any]
 Splits = dict[str, list[Row]]
@@ -16,18 +17,20 @@ Configs = dict[str, Splits]
 # The makers' name for each split, and ours.
 SPLIT_NAMES = {"train": "train", "dev": "validation", "test": "test"}
 
+VERACITY_COLUMNS = ("id", "claim", "site", "evidence", "speaker", "categories", "tags", "entities", "label")
+
 STRING = Value("string")
 _NOT_STRINGS = {
-    "link_titles": List(STRING),
+    **dict.fromkeys(["link_titles", "categories", "tags", "entities", "abstract", "claim_ids", "tokens"], List(STRING)),
+    **dict.fromkeys(["depth", "span_start_index", "span_end_index"], Value("int32")),
     "label": ClassLabel(names=list(STANCES)),
-    "depth": Value("int32"),
     "is_reply": Value("bool"),
 }
 
 
-def stance_features(row: Row) -> Features:
-    """The features of a corpus whose rows have the columns of `row`."""
-    return Features({column: _NOT_STRINGS.get(column, STRING) for column in row})
+def features_of(columns: Iterable[str], **types: Any) -> Features:
+    """A column has the same type in every corpus, unless `types` gives it another."""
+    return Features({column: (_NOT_STRINGS | types).get(column, STRING) for column in columns})
 
 
 def config_features(features: Features, splits: Splits) -> Features:
@@ -54,7 +57,7 @@ def stance_row(
     }
 
 
-def known_label(name: str, meanings: Mapping[str, str], place: str) -> str:
+def known_label(name: str, meanings: Mapping[str, str], place: Place | str) -> str:
     """Translate a maker's label. A new one is an error, since a guess would corrupt every score made from it."""
     if name not in meanings:
         raise ValueError(f"{place}: unknown label {name!r}; correct it to one of {', '.join(map(repr, meanings))}.")

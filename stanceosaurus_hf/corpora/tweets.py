@@ -11,9 +11,9 @@ from ..notes import note
 from ..posts.columns import find_roles
 from ..posts.tables import read_records
 from ..posts.values import as_text, as_text_list
+from .builders.stanceosaurus import DELETED, tweet_text, walk
 from .files import find_all, read_json_records, reading
 from .source import extract
-from .stanceosaurus import DELETED, tweet_text, walk
 
 ARCHIVE_ENDINGS = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
 
@@ -48,8 +48,8 @@ def _holds_trees(path: Path) -> bool:
 
 
 def _tree_tweets(path: Path) -> Iterator[Tweet]:
-    for number, thread in read_json_records(path):
-        with reading(f"{path}, row {number}"):
+    for place, thread in read_json_records(path):
+        with reading(place):
             for tweet, _, _ in walk(thread["root_tweet"]):
                 yield Tweet(str(tweet["id"]), tweet_text(tweet), [])
 

@@ -42,5 +42,5 @@ def predict_verdicts(model: str, rows: list[Row], precision: str, device: str | 
     verdicts = {label.lower() for labels in verifier.sites.values() for label in labels}
     if not any(row["label"].lower() in verdicts for row in rows):
         raise ValueError(f"{model} gives none of the data's labels: `stanceosaurus verify --list-sites` shows its own.")
-    results = verifier.verify(rows, progress=True)
+    results = verifier.predict(rows, progress=True)
     return [Prediction(result["label"], result["confidence"]) for result in results]

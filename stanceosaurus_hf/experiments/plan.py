@@ -56,10 +56,13 @@ def plan_row(grid: Grid, row: GridRow) -> RowPlan:
     return RowPlan(row, {key: _value(settled, key) for key in chosen}, runs, searching=False)
 
 
+def current_runs(grid: Grid) -> dict[str, Run]:
+    """By name, the runs that wait for no other."""
+    return {run.name: run for row in grid.rows for run in plan_row(grid, row).runs}
+
+
 def ready_runs(grid: Grid) -> list[Run]:
-    """The unfinished runs that wait for no other."""
-    runs = {run.name: run for row in grid.rows for run in plan_row(grid, row).runs}
-    return [run for run in runs.values() if not is_finished(run)]
+    return [run for run in current_runs(grid).values() if not is_finished(run)]
 
 
 def _applies(stage: Stage, settings: Settings) -> bool:

@@ -6,7 +6,7 @@ from gc import collect as collect_garbage
 
 from ..training.run import run_recipe
 from .grid import Grid, Run
-from .plan import plan_row, ready_runs
+from .plan import current_runs, ready_runs
 
 
 def run_grid(grid: Grid) -> None:
@@ -18,8 +18,7 @@ def run_grid(grid: Grid) -> None:
 
 def run_one(grid: Grid, name: str) -> None:
     """Trains the run of that name, as `ready_runs` gives it."""
-    runs = {run.name: run for row in grid.rows for run in plan_row(grid, row).runs}
-    if name not in runs:
+    if name not in (runs := current_runs(grid)):
         raise ValueError(
             f"The grid has no run {name!r} at this stage: use a line of `--list` unchanged, "
             "with the finished runs' run.json files in `output_dir`."

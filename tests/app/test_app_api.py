@@ -81,7 +81,7 @@ def test_verify_ranks_the_evidence_and_gives_each_piece_its_own_stance(client, a
     evidence = [{"snippet": "no that is fake", "url": "https://example.org/fact-check/1"}, {"snippet": "soup"}]
     lines = "no that is fake https://example.org/fact-check/1\nsoup"
     rating = client.predict(CLAIM, lines, "beta", api_name="/verify")
-    [expected] = Verifier(app_models[1]).verify([{"claim": CLAIM, "evidence": evidence, "site": "beta"}])
+    [expected] = Verifier(app_models[1]).predict([{"claim": CLAIM, "evidence": evidence, "site": "beta"}])
     assert rating["probabilities"] == pytest.approx(expected["probabilities"])
     stances = StanceScorer(app_models[0]).predict(
         [{"claim": CLAIM, "text": p["snippet"]} for p in expected["evidence"]]

@@ -82,7 +82,7 @@ def test_a_finding_model_that_cannot_load_is_explained_without_a_flag(app_models
 
 def test_verify_keeps_the_finding_models_stances_beside_the_stance_models_columns(app_models):
     snippets = ["no that is fake", "tea cures colds yes it is true"]
-    [expected] = Verifier(app_models[1], finding_model=FINDING_MODEL).verify([{"claim": "tea", "evidence": snippets}])
+    [expected] = Verifier(app_models[1], finding_model=FINDING_MODEL).predict([{"claim": "tea", "evidence": snippets}])
     app = launch(*app_models, host="127.0.0.1", wait=False, finding_model=FINDING_MODEL)
     try:
         rating = (client := Client(app.local_url, verbose=False)).predict(

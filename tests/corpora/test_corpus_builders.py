@@ -2,12 +2,13 @@
 
 import json
 import shutil
+from pkgutil import iter_modules
 
 import pytest
 from datasets import load_dataset
 
 from stanceosaurus_hf.cli import main
-from stanceosaurus_hf.corpora.build import READERS
+from stanceosaurus_hf.corpora import builders
 from stanceosaurus_hf.corpora.catalogue import corpus_names, load_corpus
 from stanceosaurus_hf.corpora.manifest import read_manifest
 from stanceosaurus_hf.labels import STANCES
@@ -119,7 +120,7 @@ def labels(split):
 
 
 def test_every_corpus_has_a_reader_a_card_and_a_script():
-    assert corpus_names() == sorted(READERS)
+    assert corpus_names() == sorted(module.name.replace("_", "-") for module in iter_modules(builders.__path__))
     for name in corpus_names():
         assert load_corpus(name).citation.startswith("@")
         script = f"build_{name.replace('-', '_')}.py"
@@ -233,7 +234,7 @@ def test_a_faulty_row_is_named(name, file, old, new, message, tmp_path, capsys):
     assert not (tmp_path / "built").exists()
 
 
-@pytest.mark.parametrize("name", READERS)
+@pytest.mark.parametrize("name", corpus_names())
 def test_a_source_without_the_corpus_says_what_it_lacks(name, tmp_path, capsys):
     assert main(["dataset", name, str(tmp_path), "--output", str(tmp_path / "built")]) == 1
     assert "The source holds no " in capsys.readouterr().err

@@ -7,7 +7,7 @@ from sklearn.metrics import f1_score
 from stanceosaurus_hf.cli import main
 from stanceosaurus_hf.corpora.catalogue import load_corpus
 from stanceosaurus_hf.corpora.repo import write_repo
-from stanceosaurus_hf.corpora.rows import stance_features, stance_row
+from stanceosaurus_hf.corpora.rows import features_of, stance_row
 from stanceosaurus_hf.posts.writers import write_rows
 from stanceosaurus_hf.training.veracity.setup import new_model, scales_of
 
@@ -149,7 +149,7 @@ def test_a_corpus_brings_its_scheme_claims_and_training_majority(evaluate, refus
 
     splits = {"train": rows(["refuting"] * 3 + ["querying"]), "test": rows(["discussing"] * 9 + ["refuting"] * 3)}
     corpus = tmp_path / "corpus"
-    write_repo(load_corpus("rumoureval2019"), {"default": splits}, stance_features(splits["test"][0]), corpus)
+    write_repo(load_corpus("rumoureval2019"), {"default": splits}, features_of(splits["test"][0]), corpus)
     in_order = table("p.csv", [{"prediction": label} for label in ["irrelevant"] * 9 + ["Deny"] * 3])
     report = evaluate(corpus, "--predictions", in_order)
     assert (report["scheme"], report["macro_f1"]["mean"]) == ("4-way", 1)

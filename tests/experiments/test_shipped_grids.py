@@ -11,7 +11,7 @@ from stanceosaurus_hf.cli import main
 from stanceosaurus_hf.corpora import reading
 from stanceosaurus_hf.corpora.catalogue import load_corpus
 from stanceosaurus_hf.corpora.repo import write_repo
-from stanceosaurus_hf.corpora.rows import stance_features, stance_row
+from stanceosaurus_hf.corpora.rows import features_of, stance_row
 from stanceosaurus_hf.experiments import runner
 from stanceosaurus_hf.experiments.grid import load_grid
 from stanceosaurus_hf.experiments.plan import ready_runs
@@ -60,7 +60,7 @@ def data_dir(tmp_path_factory):
         configs = {"default": splits}
         if name == "stanceosaurus":
             configs = {"english": splits, "hindi": {"test": splits["test"]}, "arabic": {"test": splits["test"]}}
-        write_repo(load_corpus(name), configs, stance_features(splits["test"][0]), folder / name)
+        write_repo(load_corpus(name), configs, features_of(splits["test"][0]), folder / name)
     with pytest.MonkeyPatch.context() as patch:
         # Each of these takes longer than a tiny run's training.
         patch.setattr(reading, "load_dataset", cache(reading.load_dataset))

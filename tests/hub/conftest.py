@@ -57,13 +57,13 @@ def data_dir(tmp_path_factory, stance_rows, rated_claims):
     """Made-up rows built as three corpora (free to pass on; tweets; tweets and no licence), and two tables."""
     from stanceosaurus_hf.corpora.catalogue import load_corpus
     from stanceosaurus_hf.corpora.repo import write_repo
-    from stanceosaurus_hf.corpora.rows import stance_features, stance_row
+    from stanceosaurus_hf.corpora.rows import features_of, stance_row
 
     folder = tmp_path_factory.mktemp("data")
     for name, config in {"ans": "default", "rustance": "default", "stanceosaurus": "spanish"}.items():
         columns = {"domain": name, "claim_id": "1", "language": "en", "parent_id": None, "is_reply": False}
         rows = [stance_row(**row | columns) for row in stance_rows]
-        write_repo(load_corpus(name), {config: {"test": rows}}, stance_features(rows[0]), folder / name)
+        write_repo(load_corpus(name), {config: {"test": rows}}, features_of(rows[0]), folder / name)
     for name, rows in {"posts": stance_rows, "claims": rated_claims}.items():
         (folder / f"{name}.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
     return folder

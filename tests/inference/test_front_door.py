@@ -40,7 +40,7 @@ def verifier():
 @pytest.mark.parametrize("holder", HOLDERS)
 def test_many_rows_give_a_list_however_they_are_held(holder, scorer, verifier):
     assert scorer.predict(HOLDERS[holder](POSTS)) == [scorer.predict(row) for row in POSTS]
-    assert verifier.predict(HOLDERS[holder](CLAIMS)) == verifier.verify(CLAIMS)
+    assert verifier.predict(HOLDERS[holder](CLAIMS)) == verifier.predict(CLAIMS)
 
 
 def test_a_post_may_be_a_pair_or_a_text_under_one_claim(scorer):
@@ -55,7 +55,7 @@ def test_a_post_may_be_a_pair_or_a_text_under_one_claim(scorer):
 
 
 def test_a_claim_may_be_bare_or_paired_with_its_evidence(verifier):
-    assert verifier.predict(CLAIM) == verifier.verify([{"claim": CLAIM}])[0]
+    assert verifier.predict(CLAIM) == verifier.predict([{"claim": CLAIM}])[0]
     assert [passage["snippet"] for passage in verifier.predict((CLAIM, ["no"]))["evidence"]] == ["no"]
     assert verifier.predict([]) == []
 

@@ -88,7 +88,7 @@ def run(args: argparse.Namespace) -> None:
 
     verifier = Verifier(args.model, args.precision, args.device, args.finding_model)
     try:
-        results = verifier.verify(rows, progress=len(rows) > 20 or sys.stderr.isatty(), site=args.site)
+        results = verifier.predict(rows, progress=len(rows) > 20 or sys.stderr.isatty(), site=args.site)
     except FindingModelError as error:
         raise OSError(f"{error} Only the finding needs it: `verify --rating-only` goes without.") from error
     if args.output:

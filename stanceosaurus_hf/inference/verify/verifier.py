@@ -71,26 +71,17 @@ class Verifier:
             self._model.backbone.to(dtype)
 
     def predict(self, rows: Any, progress: bool = False, site: str | None = None) -> Any:
-        """`verify` for one row, or for many: a list, a DataFrame or a Dataset.
+        """The result for one row, or a list of them for many: a list, a DataFrame or a Dataset.
 
-        A row may also be a bare claim, or a `(claim, evidence)` tuple.
+        A row has `claim`, and optionally `id, site, evidence, speaker, categories, tags, entities`. It may also be a
+        bare claim, or a `(claim, evidence)` tuple. `site` is the scale of the rows that name none.
+        A result has `id` and `claim`; the finding in `finding, finding_confidence, finding_probabilities,
+        deciding_sentences`; the rating in `site, label, label_gloss, confidence, probabilities`; and `evidence` and
+        `warning`.
         """
-        given, single = as_rows(rows, ("claim", "evidence"))
-        check_claims(given)
-        shaped = [veracity_row(row, number) | _search_fields(row) for number, row in enumerate(given, 1)]
-        results = self.verify(shaped, progress, site)
-        return results[0] if single else results
-
-    def verify(
-        self, rows: Iterable[Mapping[str, Any]], progress: bool = False, site: str | None = None
-    ) -> list[dict[str, Any]]:
-        """One result for each row, in order.
-
-        A row has `claim`, and optionally `id, site, evidence, speaker, categories, tags, entities`.
-        `site` is the scale of the rows that name none. A result has `id` and `claim`; the finding in
-        `finding, finding_confidence, finding_probabilities, deciding_sentences`; the rating in
-        `site, label, label_gloss, confidence, probabilities`; and `evidence` and `warning`.
-        """
+        rows, single = as_rows(rows, ("claim", "evidence"))
+        check_claims(rows)
+        rows = [veracity_row(row, number) | _search_fields(row) for number, row in enumerate(rows, 1)]
         find_site = self._model.config.find_site
         site = find_site(site)
         # A bad site or bad evidence in the last row is refused before the first row is scored.
@@ -102,13 +93,10 @@ class Verifier:
             findings = self._finder.find(rows, progress)
         rows = [row | {"evidence": finding.pop("evidence")} for row, finding in zip(rows, findings, strict=True)]
         ratings = rate_in_batches(self._model, self._tokenizer, rows, "Rating" if progress else None)
-        return [
-            self._result(number, *parts) for number, parts in enumerate(zip(rows, findings, ratings, strict=True), 1)
-        ]
+        results = [self._result(*parts) for parts in zip(rows, findings, ratings, strict=True)]
+        return results[0] if single else results
 
-    def _result(
-        self, number: int, row: dict[str, Any], finding: dict[str, Any], rating: dict[str, Any]
-    ) -> dict[str, Any]:
+    def _result(self, row: dict[str, Any], finding: dict[str, Any], rating: dict[str, Any]) -> dict[str, Any]:
         warnings = [rating["warning"]]
         if row.get("search") == "failed":
             warnings = [f"search failed: {row.get('search_error') or 'no cause was recorded'}"]
@@ -118,7 +106,7 @@ class Verifier:
         rating, disagreement = _reconciled(rating, finding["finding"], finding["finding_confidence"])
         warnings += [*self._unread(row, finding["finding"]), disagreement]
         return {
-            "id": str(number if row.get("id") is None else row["id"]),
+            "id": row["id"],
             "claim": row["claim"],
             **finding,
             "site": rating["site"],
@@ -131,7 +119,7 @@ class Verifier:
 
     def _unread(self, row: dict[str, Any], finding: str | None) -> list[str]:
         """Warnings of what the models could not read, or could not use."""
-        claim, warnings = str(row["claim"] or ""), []
+        claim, warnings = row["claim"], []
         if self._languages and (language := foreign_language(claim, self._languages)):
             warnings.append(f"the rating model does not read this language ({language})")
         if self._finder is None or not claim.strip():
@@ -149,15 +137,13 @@ class Verifier:
 
 def checked_rows(rows: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
     """The rows with their evidence as passages. It needs no model, so bad rows can be refused at once."""
-    rows = list(rows)
-    check_claims(rows)
     checked = []
     for number, row in enumerate(rows, 1):
         try:
             passages = passages_of(row)
         except ValueError as error:
             raise ValueError(f"Row {number}: {error}") from error
-        if (length := len(str(row["claim"]))) > MOST_CLAIM_CHARACTERS:
+        if (length := len(row["claim"])) > MOST_CLAIM_CHARACTERS:
             raise ValueError(
                 f"Row {number} has a claim of {length:,} characters, and the limit is {MOST_CLAIM_CHARACTERS:,}: "
                 "give the one statement to check, and documents as evidence."

@@ -22,7 +22,7 @@ def verifier():
 
 
 def test_plain_evidence_gives_the_finding_and_a_rating_on_its_side(verifier):
-    results = verifier.verify(PLAIN)
+    results = verifier.predict(PLAIN)
     assert [result["finding"] for result in results] == [row["expected"] for row in PLAIN]
     for result in results:
         if result["finding"] == "insufficient":

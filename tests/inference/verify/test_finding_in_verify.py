@@ -101,7 +101,7 @@ def test_a_failed_search_is_never_insufficient_evidence(verifier, finds):
 
 
 def test_what_was_not_read_is_warned_of(verifier):
-    long, many = verifier.verify(
+    long, many = verifier.predict(
         [{"claim": "soup " * 300, "evidence": "no"}, {"claim": "soup", "evidence": [f"no {n}" for n in range(33)]}]
     )
     assert "first 1,000 characters" in long["warning"] and "leaves out the 3 passages" in many["warning"]

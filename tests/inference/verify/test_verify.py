@@ -24,10 +24,10 @@ def verify(tiny_veracity_model):
 
 def test_results_keep_the_rows_order_and_each_sites_scale(verifier, veracity_rows):
     rows = veracity_rows[::3]
-    for row, result in zip(rows, verifier.verify(rows), strict=True):
+    for row, result in zip(rows, verifier.predict(rows), strict=True):
         assert (result["id"], result["site"]) == (row["id"], row["site"])
         assert sorted(result["probabilities"]) == verifier.sites[row["site"]]
-        assert result["probabilities"] == pytest.approx(verifier.verify([row])[0]["probabilities"], abs=1e-4)
+        assert result["probabilities"] == pytest.approx(verifier.predict([row])[0]["probabilities"], abs=1e-4)
         assert result["confidence"] == result["probabilities"][result["label"]] == max(result["probabilities"].values())
         weights = [passage["weight"] for passage in result["evidence"]]
         assert weights == sorted(weights, reverse=True) and sum(weights) == pytest.approx(1)
@@ -37,12 +37,12 @@ def test_results_keep_the_rows_order_and_each_sites_scale(verifier, veracity_row
 
 def test_site_comes_from_the_row_then_the_call_then_the_default(verifier):
     rows = [{"claim": "soup", "site": "ZETA"}, {"claim": "soup"}]
-    assert [result["site"] for result in verifier.verify(rows, site="alpha checks")] == ["zeta", "alpha"]
-    assert verifier.verify(rows[1:])[0]["site"] == "zeta"
+    assert [result["site"] for result in verifier.predict(rows, site="alpha checks")] == ["zeta", "alpha"]
+    assert verifier.predict(rows[1:])[0]["site"] == "zeta"
 
 
 def test_missing_inputs_are_warned_of(verifier):
-    results = verifier.verify(
+    results = verifier.predict(
         [{"claim": " "}, {"claim": "soup", "evidence": [""]}, {"claim": "soup", "evidence": "no"}]
     )
     assert [result["warning"] and result["warning"][:9] for result in results] == ["the claim", "no eviden", None]
@@ -54,12 +54,12 @@ def test_missing_inputs_are_warned_of(verifier):
         ({"claim": "soup", "site": "beta"}, r"Unknown site 'beta'.*alpha \(Alpha Checks\), zeta"),
         ({"text": "soup"}, "Row 1 has no claim"),
         ({"claim": "soup", "evidence": [{"body": "no"}]}, "title, snippet or url"),
-        ({"claim": "soup", "evidence": 3}, "title, snippet or url"),
+        ({"claim": "soup", "evidence": [3]}, "title, snippet or url"),
     ],
 )
 def test_bad_rows_are_refused(verifier, row, message):
     with pytest.raises(ValueError, match=message):
-        verifier.verify([row])
+        verifier.predict([row])
 
 
 def test_a_stance_model_is_refused(tiny_stance_model):
@@ -68,15 +68,15 @@ def test_a_stance_model_is_refused(tiny_stance_model):
 
 
 def test_bfloat16_stays_close(verifier, tiny_veracity_model, veracity_rows):
-    (halved,) = Verifier(tiny_veracity_model, precision="bfloat16").verify(veracity_rows[:1])
-    assert halved["probabilities"] == pytest.approx(verifier.verify(veracity_rows[:1])[0]["probabilities"], abs=0.1)
+    (halved,) = Verifier(tiny_veracity_model, precision="bfloat16").predict(veracity_rows[:1])
+    assert halved["probabilities"] == pytest.approx(verifier.predict(veracity_rows[:1])[0]["probabilities"], abs=0.1)
 
 
 @pytest.mark.parametrize("batch_size", [1, 2])
 def test_pipeline_agrees_with_the_verifier(verifier, tiny_veracity_model, veracity_rows, batch_size):
     rate = pipeline("claim-veracity", model=str(tiny_veracity_model), batch_size=batch_size)
     rows = [veracity_rows[0], {"claim": "soup"}, veracity_rows[-1]]
-    for result, expected in zip([*rate(rows), rate(rows[0])], verifier.verify([*rows, rows[0]]), strict=True):
+    for result, expected in zip([*rate(rows), rate(rows[0])], verifier.predict([*rows, rows[0]]), strict=True):
         assert result["probabilities"] == pytest.approx(expected["probabilities"], abs=1e-4)
     assert rate("soup", site="alpha")["site"] == "alpha"
 
@@ -87,7 +87,7 @@ def test_command_reads_and_writes_every_format(verify, verifier, veracity_rows, 
     rows = veracity_rows[::11]
     write_rows(claims, rows)
     assert verify(claims, "--output", output) == 0
-    for written, expected in zip(read_rows(output), verifier.verify(rows), strict=True):
+    for written, expected in zip(read_rows(output), verifier.predict(rows), strict=True):
         assert (written["id"], written["label"]) == (expected["id"], expected["label"])
         assert float(written["confidence"]) == pytest.approx(expected["confidence"])
         evidence = written["evidence"]
@@ -138,8 +138,8 @@ def test_command_finds_evidence_in_documents(verify, tmp_path):
 def test_the_device_and_precision_are_chosen_as_for_stances(tiny_veracity_model, verifier, veracity_rows):
     with pytest.raises(ValueError, match="Unknown device 'gpu'"):
         Verifier(tiny_veracity_model, device="gpu")
-    (halved,) = Verifier(tiny_veracity_model, precision="float16").verify(veracity_rows[:1])
-    assert halved["probabilities"] == pytest.approx(verifier.verify(veracity_rows[:1])[0]["probabilities"], abs=0.02)
+    (halved,) = Verifier(tiny_veracity_model, precision="float16").predict(veracity_rows[:1])
+    assert halved["probabilities"] == pytest.approx(verifier.predict(veracity_rows[:1])[0]["probabilities"], abs=0.02)
 
 
 @pytest.mark.pretrained
@@ -150,7 +150,7 @@ def test_the_bundled_model_follows_a_named_verdict():
         {"claim": claim, "evidence": [{"title": f"{label}: {claim}", "snippet": f"{label}: {claim}", "url": page}]}
         for label in ("Mostly True", "Pants on Fire")
     ]
-    assert [result["label"] for result in Verifier().verify(rows, site="politifact")] == [
+    assert [result["label"] for result in Verifier().predict(rows, site="politifact")] == [
         "mostly true",
         "pants on fire!",
     ]

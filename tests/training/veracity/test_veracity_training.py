@@ -39,7 +39,7 @@ def train(veracity_rows, tmp_path):
 
 def assert_saved_model_repeats_the_run(folder, rows):
     stored = read_rows(folder / "predictions" / "test-dev.jsonl")
-    for before, after in zip(stored, Verifier(folder, precision="float32").verify(rows), strict=True):
+    for before, after in zip(stored, Verifier(folder, precision="float32").predict(rows), strict=True):
         assert after["probabilities"] == pytest.approx(before["probabilities"], abs=0.01)
 
 

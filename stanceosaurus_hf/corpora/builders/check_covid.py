@@ -3,10 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-from ..files import find_one, read_json_records, reading
+from ..evidence_rows import EVIDENCE_FEATURES, claim_row, label_from_passages, passage
+from ..files import Place, find_one, read_json_records, reading
 from ..rows import Configs, Row, known_label, split_by_hash
-from .rows import claim_row, label_from_passages, passage
 
+FEATURES = EVIDENCE_FEATURES
 PASSAGE_LABELS = {"SUPPORT": "supporting", "REFUTE": "refuting", "NOTENOUGHINFO": "neutral"}
 
 
@@ -15,7 +16,7 @@ def read(root: Path) -> Configs:
     papers_file = path.with_name("corpus.json")
     with reading(papers_file):
         papers = {paper["cord_id"]: paper for _, paper in read_json_records(papers_file)}
-    rows = [_row(record, papers, f"{path}, row {number}") for number, record in read_json_records(path)]
+    rows = [_row(record, papers, place) for place, record in read_json_records(path)]
     _join_groups_that_share_a_claim(rows)
     return {"default": split_by_hash(rows, "group", {"train": 60, "validation": 20, "test": 20})}
 
@@ -31,7 +32,7 @@ def _join_groups_that_share_a_claim(rows: list[Row]) -> None:
         row["group"] = joined.get(row["group"], row["group"])
 
 
-def _row(record: dict[str, Any], papers: dict[str, Any], place: str) -> Row:
+def _row(record: dict[str, Any], papers: dict[str, Any], place: Place) -> Row:
     with reading(place):
         paper = papers[record["cord_id"]]
         # The label is for the marked sentences together, so they make one passage.

@@ -4,24 +4,12 @@ import ast
 from collections.abc import Iterator
 from pathlib import Path
 
-from datasets import Features, List, Value
+from ..files import find_one, read_csv, reading
+from ..rows import SPLIT_NAMES, Configs, Row, features_of
 
-from .files import find_one, read_csv, reading
-from .rows import SPLIT_NAMES, STRING, Configs, Row
-
-FEATURES = Features(
-    {
-        "id": STRING,
-        "text": STRING,
-        "claim": STRING,
-        "tokens": List(STRING),
-        "span_start_index": Value("int32"),
-        "span_end_index": Value("int32"),
-        "language": STRING,
-    }
-)
 LANGUAGES = {"english": "en", "hindi": "hi"}
 COLUMNS = ("tokens", "span_start_index", "span_end_index")
+FEATURES = features_of(["id", "text", "claim", *COLUMNS, "language"])
 
 
 def read(root: Path) -> Configs:
@@ -32,14 +20,14 @@ def read(root: Path) -> Configs:
 
 
 def _rows(path: Path, language: str) -> Iterator[Row]:
-    for number, record in read_csv(path, COLUMNS):
-        with reading(f"{path}, row {number}", SyntaxError, ValueError):
+    for place, record in read_csv(path, COLUMNS):
+        with reading(place, SyntaxError, ValueError):
             tokens, (start,), (end,) = (ast.literal_eval(record[column]) for column in COLUMNS)
             if not 0 <= start <= end < len(tokens):
                 raise IndexError(f"tokens {start} to {end} of {len(tokens)}")
             text = " ".join(tokens)
         yield {
-            "id": f"{path.stem}-{number}",
+            "id": f"{path.stem}-{place.number}",
             "text": text,
             "claim": " ".join(tokens[start : end + 1]),
             "tokens": tokens,

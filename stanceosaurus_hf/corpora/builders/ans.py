@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from .files import find_all, find_one, read_csv
-from .rows import SPLIT_NAMES, Configs, Row, claim_id_from_text, known_label, stance_row
+from ..files import find_all, find_one, read_csv
+from ..rows import SPLIT_NAMES, Configs, Row, claim_id_from_text, known_label, stance_row
 
 LABELS = {"agree": "supporting", "disagree": "refuting", "other": "irrelevant"}
 
@@ -18,14 +18,14 @@ def read(root: Path) -> Configs:
 def _rows(path: Path, split: str) -> list[Row]:
     return [
         stance_row(
-            id=f"{split}-{number}",
+            id=f"{split}-{place.number}",
             claim=record["s1"],
             text=record["s2"],
             domain="ans",
-            label=known_label(record["stance"], LABELS, f"{path}, row {number}"),
+            label=known_label(record["stance"], LABELS, place),
             claim_id=claim_id_from_text(record["s1"]),
             language="ar",
             original_label=record["stance"],
         )
-        for number, record in read_csv(path, ("s1", "s2", "stance"))
+        for place, record in read_csv(path, ("s1", "s2", "stance"))
     ]

@@ -5,30 +5,15 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from datasets import Features, List
+from datasets import List
 from tqdm.auto import tqdm
 
-from .files import find_one, tab_separated
-from .rows import SPLIT_NAMES, STRING, Configs, Row, known_label
+from ..files import Place, find_one, tab_separated
+from ..rows import SPLIT_NAMES, STRING, VERACITY_COLUMNS, Configs, Row, features_of, known_label
 
-FEATURES = Features(
-    {
-        "id": STRING,
-        "claim": STRING,
-        "site": STRING,
-        "evidence": List({"title": STRING, "snippet": STRING, "url": STRING}),
-        "speaker": STRING,
-        "categories": List(STRING),
-        "tags": List(STRING),
-        "entities": List(STRING),
-        "label": STRING,
-        "claim_url": STRING,
-        "article_title": STRING,
-        "reason": STRING,
-        "checker": STRING,
-        "publish_date": STRING,
-        "claim_date": STRING,
-    }
+DETAILS = ("claim_url", "article_title", "reason", "checker", "publish_date", "claim_date")
+FEATURES = features_of(
+    VERACITY_COLUMNS + DETAILS, evidence=List({"title": STRING, "snippet": STRING, "url": STRING}), label=STRING
 )
 # In the order of the makers' files; the test file lacks `label`.
 FIELDS = (
@@ -46,7 +31,6 @@ FIELDS = (
     "claim_date",
     "entities",
 )
-OPTIONAL_FIELDS = ("speaker", "claim_url", "article_title", "reason", "checker", "publish_date", "claim_date")
 SITE_LABELS_FILE = Path(__file__).with_name("multifc_labels.json")
 
 
@@ -82,7 +66,7 @@ def _claims(path: Path, split: str, snippet_files: dict[str, Path], site_labels:
             "tags": _names(record["tags"], place, separator=","),
             "entities": _names(record["entities"], place),
             "label": None if split == "test" else known_label(record["label"], labels, place),
-            **{field: _optional(record[field]) for field in OPTIONAL_FIELDS},
+            **{field: _optional(record[field]) for field in ("speaker", *DETAILS)},
         }
 
 
@@ -100,7 +84,7 @@ def _optional(value: str) -> str | None:
     return None if value in ("", "None") else value
 
 
-def _names(value: str, place: str, separator: str | None = None) -> list[str]:
+def _names(value: str, place: Place, separator: str | None = None) -> list[str]:
     """A list field holds a Python list's repr, or bare text."""
     value = value.strip()
     if value.startswith("["):

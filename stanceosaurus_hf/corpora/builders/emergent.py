@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from .files import find_one, read_csv
-from .rows import Configs, Row, known_label, split_by_hash, stance_row
+from ..files import find_one, read_csv
+from ..rows import Configs, Row, known_label, split_by_hash, stance_row
 
 LABELS = {"for": "supporting", "against": "refuting", "observing": "discussing"}
 COLUMNS = ("claimHeadline", "articleHeadline", "articleHeadlineStance", "articleId", "claimId")
@@ -23,10 +23,10 @@ def _rows(path: Path) -> list[Row]:
             claim=record["claimHeadline"],
             text=record["articleHeadline"],
             domain="emergent",
-            label=known_label(record["articleHeadlineStance"], LABELS, f"{path}, row {number}"),
+            label=known_label(record["articleHeadlineStance"], LABELS, place),
             claim_id=record["claimId"],
             language="en",
             original_label=record["articleHeadlineStance"],
         )
-        for number, record in read_csv(path, COLUMNS)
+        for place, record in read_csv(path, COLUMNS)
     ]

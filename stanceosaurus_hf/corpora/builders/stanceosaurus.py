@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ..labels import STANCES
-from .files import find_all, read_json_records, reading
-from .rows import SPLIT_NAMES, Configs, Row, Splits, known_label, stance_row
+from ...labels import STANCES
+from ..files import find_all, read_json_records, reading
+from ..rows import SPLIT_NAMES, Configs, Row, Splits, known_label, stance_row
 
 LANGUAGES = {"english": "en", "hindi": "hi", "arabic": "ar", "russian": "ru", "spanish": "es"}
 LABELS = {**{stance.capitalize(): stance for stance in STANCES}, "Dicussing": "discussing"}
@@ -52,8 +52,8 @@ def _claim_files(folder: Path) -> list[Path]:
 
 
 def _read_claim(path: Path, config: str) -> Iterator[Row]:
-    for number, thread in read_json_records(path):
-        with reading(f"{path}, row {number}"):
+    for place, thread in read_json_records(path):
+        with reading(place):
             for tweet, parent, depth in walk(thread["root_tweet"]):
                 yield stance_row(
                     id=str(tweet["id"]),
@@ -63,7 +63,7 @@ def _read_claim(path: Path, config: str) -> Iterator[Row]:
                     domain="stanceosaurus",
                     claim_id=str(thread["id"]),
                     language=LANGUAGES[config],
-                    **_annotation(tweet, config, f"{path}, row {number}, tweet {tweet['id']}"),
+                    **_annotation(tweet, config, f"{place}, tweet {tweet['id']}"),
                     parent_id=str(parent["id"]) if parent else None,
                     depth=depth,
                     is_reply=parent is not None,

@@ -4,21 +4,22 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from ..files import find_one, read_json_records, reading
+from ..evidence_rows import EVIDENCE_FEATURES, claim_row, passage
+from ..files import Place, find_one, read_json_records, reading
 from ..rows import Configs, Row, known_label, split_by_hash
-from .rows import claim_row, passage
 
+FEATURES = EVIDENCE_FEATURES
 LABELS = {"SUPPORTS": "supported", "REFUTES": "refuted", "DISPUTED": "conflicting", "NOT_ENOUGH_INFO": "insufficient"}
 PASSAGE_LABELS = {"SUPPORTS": "supporting", "REFUTES": "refuting", "NOT_ENOUGH_INFO": "neutral"}
 
 
 def read(root: Path) -> Configs:
     path = find_one(root, "climate-fever.jsonl")
-    rows = [_row(record, f"{path}, row {number}") for number, record in read_json_records(path)]
+    rows = [_row(record, place) for place, record in read_json_records(path)]
     return {"default": split_by_hash(rows, "group", {"train": 60, "validation": 20, "test": 20})}
 
 
-def _row(record: dict[str, Any], place: str) -> Row:
+def _row(record: dict[str, Any], place: Place) -> Row:
     with reading(place):
         evidence = [
             passage(

@@ -3,18 +3,19 @@
 from collections import defaultdict
 from pathlib import Path
 
+from ..evidence_rows import EVIDENCE_FEATURES, claim_row, label_from_passages, passage
 from ..files import find_one, read_json_records, reading
 from ..rows import Configs, known_label, split_by_hash
-from .rows import claim_row, label_from_passages, passage
 
+FEATURES = EVIDENCE_FEATURES
 PASSAGE_LABELS = {"Positive": "supporting", "Negative": "refuting", "Neutral": "neutral"}
 
 
 def read(root: Path) -> Configs:
     path = find_one(root, "factores_dataset/dev.json")
     passages = defaultdict(list)
-    for number, record in read_json_records(path):
-        with reading(place := f"{path}, row {number}"):
+    for place, record in read_json_records(path):
+        with reading(place):
             label = known_label(record["STANCE"], PASSAGE_LABELS, place)
             passages[str(record["claim_id"]), record["claim"]].append(passage(record["summarized_text"], label))
     rows = [

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from .files import find_one, read_csv
-from .rows import Configs, known_label, stance_row
+from ..files import find_one, read_csv
+from ..rows import Configs, known_label, stance_row
 
 # The makers' table names only the topics, so their three claims are restated here.
 CLAIMS = {
@@ -23,13 +23,13 @@ def read(root: Path) -> Configs:
             claim=claim,
             text=record["text"],
             domain="ruarg",
-            label=known_label(record[f"{topic}_stance"], LABELS, f"{path}, row {number}"),
+            label=known_label(record[f"{topic}_stance"], LABELS, place),
             claim_id=topic,
             language="ru",
             original_label=record[f"{topic}_stance"],
             post_id=record["text_id"],
         )
-        for number, record in read_csv(path, COLUMNS, delimiter="\t")
+        for place, record in read_csv(path, COLUMNS, delimiter="\t")
         for topic, claim in CLAIMS.items()
     ]
     return {"default": {"train": rows}}

@@ -3,21 +3,12 @@
 import zipfile
 from pathlib import Path
 
-from datasets import ClassLabel, Features
+from datasets import ClassLabel
 
-from .files import find_one, read_csv, reading
-from .rows import STRING, Configs, Row, Splits, known_label
+from ..files import find_one, read_csv, reading
+from ..rows import Configs, Row, Splits, features_of, known_label
 
-FEATURES = Features(
-    {
-        "id": STRING,
-        "text": STRING,
-        "label": ClassLabel(names=["no", "yes"]),
-        "url": STRING,
-        "topic": STRING,
-        "language": STRING,
-    }
-)
+FEATURES = features_of(["id", "text", "label", "url", "topic", "language"], label=ClassLabel(names=["no", "yes"]))
 LANGUAGES = {"english": "en", "arabic": "ar", "spanish": "es"}
 TASKS = {"checkworthy": "1A", "claim": "1B"}
 SPLITS = {"train": "train", "dev": "validation", "dev_test": "test"}
@@ -46,10 +37,10 @@ def _rows(path: zipfile.Path, language: str) -> list[Row]:
         {
             "id": record["tweet_id"],
             "text": record["tweet_text"],
-            "label": FEATURES["label"].str2int(known_label(record["class_label"], LABELS, f"{path}, row {number}")),
+            "label": FEATURES["label"].str2int(known_label(record["class_label"], LABELS, place)),
             "url": record["tweet_url"],
             "topic": record["topic"],
             "language": language,
         }
-        for number, record in read_csv(path, COLUMNS, delimiter="\t")
+        for place, record in read_csv(path, COLUMNS, delimiter="\t")
     ]

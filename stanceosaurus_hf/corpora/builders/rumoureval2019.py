@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from .files import find_all, find_one, read_json, reading
-from .rows import Configs, Row, Splits, known_label, stance_row
-from .source import extract
+from ..files import find_all, find_one, read_json, reading
+from ..rows import Configs, Row, Splits, known_label, stance_row
+from ..source import extract
 
 LABELS = {"support": "supporting", "deny": "refuting", "query": "querying", "comment": "discussing"}
 KEY_FILES = {"train": "train-key.json", "validation": "dev-key.json", "test": "final-eval-key.json"}

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from .files import find_one, read_json, reading
-from .rows import SPLIT_NAMES, Configs, Row, Splits, known_label, stance_row
+from ..files import Place, find_one, read_json, read_json_records, reading
+from ..rows import SPLIT_NAMES, Configs, Row, Splits, known_label, stance_row
 
 LABELS = {"SUPPORT": "supporting", "UNDERMINE": "refuting"}
 
@@ -20,14 +20,13 @@ def read(root: Path) -> Configs:
         split_of = {claim_id: SPLIT_NAMES[name] for claim_id, name in read_json(split_file).items()}
 
     splits: Splits = {split: [] for split in SPLIT_NAMES.values()}
-    for number, claim in enumerate(read_json(claims_file), start=1):
-        place = f"{claims_file}, row {number}"
+    for place, claim in read_json_records(claims_file):
         with reading(place):
             splits[split_of[str(claim["cId"])]].extend(_rows(claim, texts, place))
     return {"default": splits}
 
 
-def _rows(claim: dict[str, Any], texts: dict[int, str], place: str) -> Iterator[Row]:
+def _rows(claim: dict[str, Any], texts: dict[int, str], place: Place) -> Iterator[Row]:
     for cluster_number, cluster in enumerate(claim["perspectives"]):
         for perspective_id in cluster["pids"]:
             yield stance_row(

@@ -2,27 +2,15 @@
 
 from typing import Any
 
-from datasets import Features, List
+from datasets import List
 
-from ..rows import STRING, Row
+from .rows import STRING, VERACITY_COLUMNS, Row, features_of
 
 CLAIM_LABELS = ("supported", "refuted", "conflicting", "insufficient")
-FEATURES = Features(
-    {
-        "id": STRING,
-        "claim": STRING,
-        "site": STRING,
-        "evidence": List({"title": STRING, "snippet": STRING, "url": STRING, "label": STRING}),
-        "speaker": STRING,
-        "categories": List(STRING),
-        "tags": List(STRING),
-        "entities": List(STRING),
-        "label": STRING,
-        "original_label": STRING,
-        "group": STRING,
-        "language": STRING,
-        "abstract": List(STRING),
-    }
+EVIDENCE_FEATURES = features_of(
+    (*VERACITY_COLUMNS, "original_label", "group", "language", "abstract"),
+    evidence=List({"title": STRING, "snippet": STRING, "url": STRING, "label": STRING}),
+    label=STRING,
 )
 
 

@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
+from ..evidence_rows import EVIDENCE_FEATURES, claim_row, passage
 from ..files import find_one, read_json_records, reading, tab_separated
 from ..rows import SPLIT_NAMES, Configs, Splits, claim_id_from_text, known_label
-from .rows import claim_row, passage
 
+FEATURES = EVIDENCE_FEATURES
 LABELS = {"SUPPORTED": "supported", "REFUTED": "refuted"}
 
 
@@ -18,10 +19,10 @@ def read(root: Path) -> Configs:
         for _, (_, _, claim, _) in tab_separated(find_one(root, f"RTE-covidfact/{name}.tsv"), 4)
     }
     splits: Splits = {split: [] for split in SPLIT_NAMES.values()}
-    for number, record in read_json_records(path):
-        with reading(place := f"{path}, row {number}"):
+    for place, record in read_json_records(path):
+        with reading(place):
             row = claim_row(
-                id=str(number),
+                id=str(place.number),
                 claim=record["claim"],
                 site="covidfact",
                 evidence=[passage(sentence, None) for sentence in record["evidence"]],

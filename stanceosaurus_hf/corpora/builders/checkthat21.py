@@ -6,24 +6,13 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime
 from pathlib import Path
 
-from datasets import Features, List
 from python_calamine import CalamineError, CalamineWorkbook
 
-from .files import find_one, read_csv, reading
-from .rows import STRING, Configs, Row
+from ..files import find_one, read_csv, reading
+from ..rows import Configs, Row, features_of
 
-FEATURES = Features(
-    {
-        "id": STRING,
-        "text": STRING,
-        "claim_ids": List(STRING),
-        "author": STRING,
-        "created_at": STRING,
-        "original_text": STRING,
-        "claim": STRING,
-        "title": STRING,
-        "language": STRING,
-    }
+FEATURES = features_of(
+    ["id", "text", "claim_ids", "author", "created_at", "original_text", "claim", "title", "language"]
 )
 # The English tweets were copied from embeds, which end in the author and the date. The text may hold dashes too.
 _SIGNED = re.compile(r"(?P<text>.*)—[^—]*\(@(?P<author>\w+)\) (?P<date>[A-Z][a-z]+ \d{1,2}, \d{4})\s*", re.DOTALL)
@@ -69,10 +58,10 @@ def _matches(path: Path) -> dict[str, list[str]]:
 
 def _tweets(path: Path, matches: Mapping[str, list[str]], language: str) -> list[Row]:
     rows = []
-    for number, record in read_csv(path, ("tweet_id", "tweet_text"), delimiter="\t"):
+    for place, record in read_csv(path, ("tweet_id", "tweet_text"), delimiter="\t"):
         if record["tweet_id"] not in matches:
-            raise ValueError(f"{path}, row {number}: the QRELs file gives this tweet no claim; use an unedited copy.")
-        with reading(f"{path}, row {number}", ValueError):
+            raise ValueError(f"{place}: the QRELs file gives this tweet no claim; use an unedited copy.")
+        with reading(place, ValueError):
             parts = _without_signature(record["tweet_text"])
         given = {"claim_ids": matches[record["tweet_id"]], "original_text": record["tweet_text"], "language": language}
         rows.append({"id": record["tweet_id"]} | parts | given)

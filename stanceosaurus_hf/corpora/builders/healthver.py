@@ -3,10 +3,11 @@
 from collections import defaultdict
 from pathlib import Path
 
+from ..evidence_rows import EVIDENCE_FEATURES, claim_row, label_from_passages, passage
 from ..files import find_one, read_csv
 from ..rows import SPLIT_NAMES, Configs, Row, claim_id_from_text, known_label
-from .rows import claim_row, label_from_passages, passage
 
+FEATURES = EVIDENCE_FEATURES
 PASSAGE_LABELS = {"Supports": "supporting", "Refutes": "refuting", "Neutral": "neutral"}
 
 
@@ -19,8 +20,8 @@ def read(root: Path) -> Configs:
 
 def _rows(path: Path) -> list[Row]:
     passages = defaultdict(list)
-    for number, record in read_csv(path, ("claim", "evidence", "label")):
-        label = known_label(record["label"], PASSAGE_LABELS, f"{path}, row {number}")
+    for place, record in read_csv(path, ("claim", "evidence", "label")):
+        label = known_label(record["label"], PASSAGE_LABELS, place)
         passages[record["claim"].strip()].append(passage(record["evidence"], label))
     return [
         claim_row(

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from .files import find_one, read_csv
-from .rows import Configs, claim_id_from_text, known_label, stance_row
+from ..files import find_one, read_csv
+from ..rows import Configs, claim_id_from_text, known_label, stance_row
 
 LABELS = {"s": "supporting", "d": "refuting", "q": "querying", "c": "discussing"}
 
@@ -12,15 +12,15 @@ def read(root: Path) -> Configs:
     path = find_one(root, "dataset.csv")
     rows = [
         stance_row(
-            id=f"test-{number}",
+            id=f"test-{place.number}",
             claim=record["Title"],
             text=record["Text"],
             domain="rustance",
-            label=known_label(record["Stance"], LABELS, f"{path}, row {number}"),
+            label=known_label(record["Stance"], LABELS, place),
             claim_id=claim_id_from_text(record["Title"]),
             language="ru",
             original_label=record["Stance"],
         )
-        for number, record in read_csv(path, ("Stance", "Text", "Title"), delimiter=";")
+        for place, record in read_csv(path, ("Stance", "Text", "Title"), delimiter=";")
     ]
     return {"default": {"test": rows}}

@@ -1,1 +1,0 @@
-"""Builders of the corpora whose claims are labelled by what their passages say."""
