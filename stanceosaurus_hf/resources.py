@@ -1,4 +1,4 @@
-"""Finds the repository's top-level folders, which the wheel carries inside the package."""
+"""Finds the repository's top-level folders, which the wheel carries inside the package, and the user's cache."""
 
 import importlib.util
 from collections.abc import Callable
@@ -12,6 +12,13 @@ PACKAGE = Path(__file__).parent
 def shipped(folder: str) -> Path:
     in_wheel = PACKAGE / "_shipped"
     return (in_wheel if in_wheel.is_dir() else PACKAGE.parent) / folder
+
+
+def cache_folder() -> Path:
+    """Among Hugging Face's other caches."""
+    from huggingface_hub import constants
+
+    return Path(constants.HF_ASSETS_CACHE, PACKAGE.name)
 
 
 @cache

@@ -83,7 +83,7 @@ def add_searched_evidence(rows: list[dict[str, Any]], args: argparse.Namespace) 
         "web": web.Searxng if engine == "searxng" else web.Brave,
         "factchecks": factchecks.FactChecks,
     }
-    answers, timeouts = cache.AnswerCache(cache.user_cache(), args.search_cache_hours), Timeouts(args.search_timeout)
+    answers, timeouts = cache.AnswerCache(args.search_cache_hours), Timeouts(args.search_timeout)
     sources = {
         name: kinds[name](getattr(args, f"{name}_url"), args.search_language, answers, timeouts) for name in args.search
     }

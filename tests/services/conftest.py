@@ -107,7 +107,7 @@ def cache_file(monkeypatch, tmp_path):
     for name in SETTINGS:
         monkeypatch.delenv(name, raising=False)
     path = tmp_path / "cache" / "searches.sqlite"
-    monkeypatch.setattr(cache, "user_cache", lambda: path)
+    monkeypatch.setattr(cache, "cache_folder", lambda: path.parent)
     return path
 
 

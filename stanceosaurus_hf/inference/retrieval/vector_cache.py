@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from ...notes import note
+from ...resources import cache_folder
 
 _TABLE = "vectors_1"  # the number is the format's version
 _TEXTS_PER_SAVE = 2048  # all that an interrupted run loses
@@ -16,10 +17,8 @@ _SECONDS_TO_WAIT = 60  # for another process that is writing
 
 
 def user_cache() -> Path:
-    """The file for claims' vectors, among Hugging Face's other caches."""
-    from huggingface_hub import constants
-
-    return Path(constants.HF_ASSETS_CACHE, "stanceosaurus_hf", "vectors.sqlite")
+    """The file for claims' and documents' vectors."""
+    return cache_folder() / "vectors.sqlite"
 
 
 def cached_vectors(

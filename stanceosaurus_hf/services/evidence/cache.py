@@ -5,28 +5,22 @@ import json
 import sqlite3
 from collections.abc import Callable
 from contextlib import closing
-from pathlib import Path
 from time import time
 from typing import Any
 
 from ...notes import note
+from ...resources import cache_folder
 from ..service import Service
 
 _TABLE = "answers_1"  # the number is the format's version
 _SECONDS_KEPT = 30 * 24 * 3600
 
 
-def user_cache() -> Path:
-    from huggingface_hub import constants
-
-    return Path(constants.HF_ASSETS_CACHE, "stanceosaurus_hf", "searches.sqlite")
-
-
 class AnswerCache:
     """It holds hashes of the questions, and never a failure. An answer is used for `hours`."""
 
-    def __init__(self, path: Path, hours: float) -> None:
-        self._path = path
+    def __init__(self, hours: float) -> None:
+        self._path = cache_folder() / "searches.sqlite"
         self._seconds = hours * 3600
         self._run(f"CREATE TABLE IF NOT EXISTS {_TABLE} (key TEXT PRIMARY KEY, saved REAL, answer TEXT)")
         self._run(f"DELETE FROM {_TABLE} WHERE saved < ?", time() - max(self._seconds, _SECONDS_KEPT))
