@@ -5,9 +5,8 @@ import re
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
-
-from dateutil import parser
+from datetime import UTC, datetime, time, timedelta
+from functools import lru_cache
 
 from ..notes import note
 from .records import DATE_ORDERS, Post
@@ -18,20 +17,18 @@ _UNIX_TIME = re.compile(r"(\d{9,10})(\d{3}|\d{6}|\d{9})?([.,]\d+)?")
 _SPREADSHEET_DAYS = re.compile(r"(\d{5}(?:[.,]\d+)?)( \d\d?:\d\d.*)?")  # a time may come from a column of its own
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _DAY_AND_MONTH = re.compile(r"(?<![\d./:-])(\d\d?)([./-]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)\.?")
+_CLOCK = re.compile(r"(?<![\d:+-])(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?(?![\d:])")
+_TWO_NUMBERS = re.compile(r"\d\D+\d")  # a day and a year; the library is slowest to give up on what has neither
 _RESPELLINGS = [
-    (re.compile(r"\b(GMT|UTC) ?(?=[+-]\d)"), ""),  # dateutil reads GMT+3 as POSIX does, three hours behind
-    (re.compile(r"\(.*\)$|[\u200e\u200f]"), ""),  # JavaScript adds the zone's name
-    (re.compile(r" [·•] "), " "),  # as X's pages show a date
     (re.compile(r"\b([ap])\. ?m\.", re.IGNORECASE), r"\1m"),
+    (re.compile(r"\bIST$"), "+0530"),  # the library takes it for Israel's
+    (re.compile(r"\bVET$"), "-0400"),  # and gives Venezuela its offset of before 2016
 ]
-_ZONE_HOURS = {
-    "EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "BRT": -3, "WET": 0,
-    "WEST": 1, "BST": 1, "CET": 1, "CEST": 2, "WAT": 1, "EET": 2, "EEST": 3, "SAST": 2, "EAT": 3, "MSK": 3, "PKT": 5,
-    "IST": 5.5, "WIB": 7, "HKT": 8, "SGT": 8, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13,
-    "HST": -10, "AKST": -9, "AKDT": -8, "COT": -5, "PET": -5, "VET": -4, "BOT": -4, "CLT": -4, "CLST": -3, "ADT": -3,
-    "ART": -3, "UYT": -3, "BRST": -2, "CAT": 2, "IDT": 3, "TRT": 3, "NPT": 5.75, "MMT": 6.5, "ICT": 7, "MYT": 8,
-    "PHT": 8, "WITA": 8, "AWST": 8, "WIT": 9, "ACST": 9.5, "ACDT": 10.5,
-}  # fmt: skip
+# Each one is tried in turn on a text that is no date.
+_LANGUAGES = (
+    "en", "es", "ru", "ar", "hi", "pt", "fr", "de", "it", "nl", "pl", "uk", "tr", "id", "vi", "bn", "ur", "tl", "sw",
+    "ro", "el", "sv", "zh", "ja", "ko",
+)  # fmt: skip
 _LONGEST_DATE = 100
 _KEPT_AS_WRITTEN = ("x", "bluesky")
 
@@ -52,30 +49,37 @@ def _moment(text: str, day_first: bool) -> datetime:
     if days := _SPREADSHEET_DAYS.fullmatch(text):
         moment = _SPREADSHEET_EPOCH + timedelta(seconds=round(float(days[1].replace(",", ".")) * 86_400))
         return _moment(f"{moment.date()}{days[2]}", day_first) if days[2] else moment
-    with suppress(ValueError):
-        return datetime.fromisoformat(text)
-    with suppress(ValueError):  # X's own form, five times as fast as dateutil
+    with suppress(ValueError):  # web archives leave out the T
+        return datetime.fromisoformat(f"{text[:8]}T{text[8:]}" if len(text) == 14 and text.isdigit() else text)
+    with suppress(ValueError):  # X's own form
         return datetime.strptime(text, "%a %b %d %H:%M:%S %z %Y")
     for pattern, replacement in _RESPELLINGS:
         text = pattern.sub(replacement, text)
     text, in_numbers = _DAY_AND_MONTH.subn(r"\1/\3/\4", text)
+    later = timedelta()
+    # The library takes a millisecond a date, so the times of one half of a day share one call.
+    if clock := _CLOCK.search(text):
+        written = time(*map(int, clock.groups("0")))
+        hour = 1 if written.hour < 12 else 12
+        later = timedelta(hours=written.hour - hour, minutes=written.minute, seconds=written.second)
+        text = f"{text[: clock.start()]}{hour:02}:00{text[clock.end() :]}"
+    if not (_TWO_NUMBERS.search(text) and (parsed := _parse(text, day_first and bool(in_numbers)))):
+        raise ValueError(f"{text} is not a whole date")
+    return parsed + later
 
-    def parse(missing_day: int) -> datetime:
-        default = datetime(1904, 1, missing_day)
-        return parser.parse(text, default=default, dayfirst=day_first and bool(in_numbers), tzinfos=_zone_offset)
 
-    moment = parse(28)
-    if moment.day == 28 and parse(27).day != 28:
-        raise ValueError(f"{text} names no day")
-    return moment
+@lru_cache(maxsize=1 << 15)
+def _parse(text: str, day_first: bool) -> datetime | None:
+    from dateparser.date import DateDataParser  # most files have ISO dates, and never need it
+
+    settings = {"PARSERS": ["absolute-time"], "STRICT_PARSING": True, "TIMEZONE": "UTC"}
+    settings |= {"DATE_ORDER": "DMY"} if day_first else {}
+    return DateDataParser(_LANGUAGES, use_given_order=True, settings=settings).get_date_data(text).date_obj
 
 
-def _zone_offset(name: str | None, offset: int | None) -> int | None:
-    if offset is not None or name is None:
-        return offset
-    if name not in _ZONE_HOURS:
-        raise ValueError(f"{name} is not a known zone")
-    return int(_ZONE_HOURS[name] * 3600)
+def _in_numbers(text: str) -> re.Match[str] | None:
+    """A date such as 3/4/2025, whose order is open. One that starts 2025- has none."""
+    return None if text[4:5] == "-" and text[:4].isdigit() else _DAY_AND_MONTH.search(text, 0, _LONGEST_DATE)
 
 
 class DateColumn:
@@ -102,7 +106,7 @@ class DateColumn:
 
     def _is_ambiguous(self, text: str) -> bool:
         """Whether the date can still be read in two ways. One that cannot settles the column's order."""
-        if not (found := _DAY_AND_MONTH.search(text[:_LONGEST_DATE])):
+        if not (found := _in_numbers(text)):
             return False
         first, second = int(found[1]), int(found[3])
         if min(first, second) <= 12 < max(first, second) <= 31:
@@ -136,7 +140,7 @@ class DateColumn:
             post.fields["created_at"] = ""
             return post
         post.fields["created_at"] = iso_date(written, bool(self._day_first))
-        if (found := _DAY_AND_MONTH.search(written[:_LONGEST_DATE])) and int(found[1]) > max(12, int(found[4])):
+        if (found := _in_numbers(written)) and int(found[1]) > max(12, int(found[4])):
             self._short_ends.add((found[1], found[4]))
             self._examples.setdefault("short year", written)
         if not post.fields["created_at"]:

@@ -92,3 +92,30 @@ def test_counts(written, count):
 def test_a_count_that_cannot_be_read_is_noted(read):
     reading = read("a.tsv", "text\tlikes\tshares\na\t1,2 тыс.\tN/A\n")
     assert reading["likes"] == [None] and "likes such as '1,2 тыс.'" in reading.notes and "shares" not in reading.notes
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "14 de marzo de 2025, 2:15 p. m.", "14 марта 2025 г. 14:15", "14 मार्च 2025 19:45 IST", "14 مارس 2025 14:15",
+        "14. März 2025 um 14:15", "14 mars 2025 à 14:15", "14 de março de 2025 às 14:15", "2025年3月14日 14:15",
+        "2:15 PM - 14 Mar 2025", "20250314141500", "2025-03-14 10:15 VET",
+    ],
+)  # fmt: skip
+def test_other_languages_and_zones(written):
+    assert iso_date(written) == "2025-03-14T14:15:00Z"
+
+
+@pytest.mark.parametrize(
+    "written",
+    ["hace 2 días", "2 days ago 14:15", "marzo de 2025", "March 2025 14:15", "14 de marzo, 9:15", "3/14/2025 25:61"],
+)
+def test_nothing_is_guessed_in_any_language(written):
+    assert iso_date(written) == ""
+
+
+@pytest.mark.parametrize("hour", range(24))
+def test_times_that_share_a_call_stay_apart(hour):
+    moment = datetime(2025, 3, 14, hour, 7, 9)
+    for clock in ("%H:%M:%S", "%I:%M:%S %p"):
+        assert iso_date(moment.strftime(f"14 marzo 2025 {clock}")) == f"{moment.isoformat()}Z"
