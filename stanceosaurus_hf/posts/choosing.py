@@ -1,8 +1,8 @@
 """Which column is the text and which the id, in a table where several could be."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-from .columns import USUAL_NAMES, Columns, find_column, find_roles, plain_name
+from .columns import USUAL_NAMES, Columns, find_column, find_columns, find_roles, plain_name
 from .ids import thread_key
 from .records import Row
 from .values import as_count, as_text, is_structured
@@ -19,24 +19,19 @@ def choose_columns(rows: Sequence[Row], overrides: Mapping[str, str]) -> tuple[C
         return {}, None
     table = _Sample(rows, find_roles(names, overrides).get("claim"))
     free = [name for name in names if name not in {find_column(names, [own]) for own in overrides.values()}]
-    texts = [name for name in _present(free, USUAL_NAMES["text"]) if table.has_words(name)]
+    texts = [name for name in find_columns(free, USUAL_NAMES["text"]) if table.has_words(name)]
     chosen: Columns = {}
     text = rival = None
     if "text" in overrides:
         text = find_column(names, [overrides["text"]])
     elif texts:
         text = _most_varied(texts, table)
-        chosen["text"] = (text, *_present(free, ["text"])) if plain_name(text) == "fulltext" else (text,)
+        chosen["text"] = (text, *find_columns(free, ["text"])) if plain_name(text) == "fulltext" else (text,)
         rival = _rival(text, texts, free, table)
     posts = [name for name in texts if name != text and not _is_comment(name)]
     if text and _is_comment(text) and posts and _gives_way(posts[0], text, table):
         return chosen | _comments_under_posts(free, text, posts[0], table), None
     return chosen | _id_column(free, table), rival
-
-
-def _present(names: Iterable[str], wanted: Iterable[str]) -> tuple[str, ...]:
-    names = list(names)
-    return tuple(dict.fromkeys(filter(None, (find_column(names, [name]) for name in wanted))))
 
 
 def _is_comment(name: str) -> bool:
@@ -86,7 +81,7 @@ def _most_varied(texts: list[str], table: _Sample) -> str:
 
 def _rival(text: str, texts: list[str], names: list[str], table: _Sample) -> str | None:
     """Another column with a usual name or a title, or one with sentences that differ where the text is the same."""
-    titles = [name for name in _present(names, ["title"]) if table.has_words(name)]
+    titles = [name for name in find_columns(names, ["title"]) if table.has_words(name)]
     named = (name for name in (*texts, *titles) if name != text and table.are_rivals(text, name))
     taken = set(find_roles(names).values())
     unknown = (name for name in names if name not in taken and table.repeats_beside(text, name))
@@ -101,22 +96,22 @@ def _gives_way(name: str, other: str, table: _Sample) -> bool:
 
 def _comments_under_posts(names: list[str], comment: str, post: str, table: _Sample) -> Columns:
     """Each row is a comment, with the post that it is under beside it."""
-    plain_ids = _present(names, ["id"])
+    plain_ids = find_columns(names, ["id"])
     repeated_ids = tuple(name for name in plain_ids if table.repeats_beside(name, comment))
     chosen: Columns = {
-        "id": (_present(names, ["comment_id", "reply_id"]) or (() if repeated_ids else plain_ids))[:1],
-        "thread_id": (_present(names, ["post_id", "tweet_id", "status_id"]) or repeated_ids)[:1],
+        "id": (find_columns(names, ["comment_id", "reply_id"]) or (() if repeated_ids else plain_ids))[:1],
+        "thread_id": (find_columns(names, ["post_id", "tweet_id", "status_id"]) or repeated_ids)[:1],
         "thread_text": (post,),
     }
     for role in _ABOUT_THE_WRITER:
         usual = [name for name in USUAL_NAMES[role] if role == "url" or not name.startswith("post_")]
-        chosen[role] = _present(names, [*(f"comment_{name}" for name in usual), *usual])[:1]
+        chosen[role] = find_columns(names, [*(f"comment_{name}" for name in usual), *usual])[:1]
     return chosen
 
 
 def _id_column(names: list[str], table: _Sample) -> Columns:
     """The column that replies name, or else the one that tells the rows apart."""
-    ids = _present(names, USUAL_NAMES["id"])
+    ids = find_columns(names, USUAL_NAMES["id"])
     if len(ids) < 2:
         return {}
     if tuple(map(plain_name, ids[:2])) == ("postid", "commentid"):

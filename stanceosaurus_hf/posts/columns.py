@@ -63,16 +63,16 @@ def plain_name(name: str) -> str:
 _PLAIN_NAMES = {role: [plain_name(name) for name in names] for role, names in USUAL_NAMES.items()}
 
 
-def find_column(names: Iterable[str], wanted: Iterable[str]) -> str | None:
-    """The column that has the first of the wanted names, spelled in any way."""
+def find_columns(names: Iterable[str], wanted: Iterable[str]) -> tuple[str, ...]:
+    """The columns that have the wanted names, spelled in any way, in the order of those."""
     names = list(names)
     spelled = {plain_name(name): name for name in reversed(names)}
-    for name in wanted:
-        if name in names:
-            return name
-        if plain_name(name) in spelled:
-            return spelled[plain_name(name)]
-    return None
+    found = (name if name in names else spelled.get(plain_name(name)) for name in wanted)
+    return tuple(dict.fromkeys(filter(None, found)))
+
+
+def find_column(names: Iterable[str], wanted: Iterable[str]) -> str | None:
+    return next(iter(find_columns(names, wanted)), None)
 
 
 def find_roles(names: Iterable[str], overrides: Mapping[str, str] | None = None) -> dict[str, str]:

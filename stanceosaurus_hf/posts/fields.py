@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from .columns import USUAL_NAMES, Columns, find_column, find_roles, plain_name
+from .columns import USUAL_NAMES, Columns, find_column, find_columns, find_roles, plain_name
 from .ids import thread_key
 from .nested import flattened
 from .platforms.layouts import Layout, find_layout
 from .platforms.x_text import retweet_marks, tweet_warning, without_retweet_mark
 from .records import CUT_SHORT, MAX_POST_CHARACTERS, Row
-from .values import as_count, as_text, as_text_list, is_structured
+from .values import as_count, as_text, as_text_list
 
 POST_COLUMNS = (
     "id", "text", "parent_id", "created_at", "author", "url", "likes", "shares", "platform", "original_author",
@@ -42,10 +42,11 @@ class Plan:
 
     def fields(self, row: Row, known: Row | None = None) -> Row:
         """`known` is what a platform's reader found, beyond the row."""
-        cells = {role: _first_filled(row, names) for role, names in self.columns.items()}
+        fields = _NO_FIELDS | {"link_titles": []}
+        for role, names in self.columns.items():
+            fields[role] = _field(role, first_filled(row, names))
         if known:
-            cells |= {role: value for role, value in known.items() if role not in self.settled}
-        fields: Row = _NO_FIELDS | {"link_titles": []} | {role: _field(role, cell) for role, cell in cells.items()}
+            fields |= {role: _field(role, value) for role, value in known.items() if role not in self.settled}
         for role in ("text", "parent_text", "claim"):
             check_length(fields[role])
         _join_the_parts(fields)
@@ -75,16 +76,6 @@ class Plan:
             return "x" if named == "twitter" else named
         is_own_address = self.layout or (fields["id"] and f"/{fields['id']}" in fields["url"])
         return _SITES.get(host[1], "") if is_own_address and (host := _HOST.match(fields["url"])) else ""
-
-    def unread_counts(self, row: Row, fields: Row) -> dict[str, str]:
-        """By role, the cells of likes or shares that have digits and yet gave no number."""
-        missing = (role for role in ("likes", "shares") if fields[role] is None and role in self.columns)
-        cells = {role: _first_filled(row, self.columns[role]) for role in missing}
-        return {role: cell for role, cell in cells.items() if isinstance(cell, str) and any(map(str.isdigit, cell))}
-
-    def structured_text(self, row: Row) -> str | None:
-        """The name of the text's column, if it holds an object or a list, as such or written out."""
-        return next((name for name in self.columns.get("text", ()) if is_structured(row[name])), None)
 
 
 def post_fields(row: Row, overrides: Mapping[str, str] | None = None) -> Row:
@@ -116,7 +107,7 @@ def make_plan(
         if role in ("text", "id") and role in names and role not in wanted and role not in settled:
             columns[role] = (role,)  # added by a person, or by `classify`
             settled.add(role)
-        present = tuple(filter(None, (find_column(names, [name]) for name in wanted)))
+        present = find_columns(names, wanted)
         if role not in settled and (present or not wanted):
             columns[role] = present
     day = plain_name(next(iter(columns.get("created_at", ())), ""))
@@ -126,7 +117,7 @@ def make_plan(
     return Plan({role: found for role, found in columns.items() if found}, layout, frozenset(settled), spelled)
 
 
-def _first_filled(row: Row, names: tuple[str, ...]) -> Any:
+def first_filled(row: Row, names: tuple[str, ...]) -> Any:
     for name in names:
         if row[name] not in (None, ""):
             return row[name]
@@ -138,24 +129,23 @@ def _field(role: str, cell: Any) -> Any:
         return as_text_list(cell)
     if role in ("likes", "shares"):
         return as_count(cell)
-    if role == "author" and isinstance(cell, dict):
-        cell = next((cell[name] for name in _ACCOUNT_FIELDS if name in cell), None)
-    if isinstance(cell, dict | list):
-        return ""
-    text = as_text(cell)
-    if role.endswith("text"):
-        return text
-    if role in ("id", "parent_id") and _GROUPED_ID.fullmatch(text):
-        return re.sub(r"\D", "", text)
-    guarded = _GUARDED.fullmatch(text.strip()) if role != "claim" else None
-    return guarded[1] or guarded[2] if guarded else text.strip()
+    if not isinstance(cell, str):
+        if role == "author" and isinstance(cell, dict):
+            cell = next((cell[name] for name in _ACCOUNT_FIELDS if name in cell), None)
+        cell = "" if isinstance(cell, dict | list) else as_text(cell)
+    if role.endswith("text") or not cell or cell.isdigit():
+        return cell
+    if role in ("id", "parent_id") and _GROUPED_ID.fullmatch(cell):
+        return re.sub(r"\D", "", cell)
+    guarded = _GUARDED.fullmatch(cell.strip()) if role != "claim" else None
+    return guarded[1] or guarded[2] if guarded else cell.strip()
 
 
 def _join_the_parts(fields: Row) -> None:
     """A time of day in a column of its own, and the post that a comment's row repeats."""
     time = fields.pop("time", "")
-    if fields["created_at"] and _TIME_OF_DAY.match(time) and ":" not in fields["created_at"].removesuffix("T00:00:00"):
-        fields["created_at"] = f"{fields['created_at'].removesuffix('T00:00:00')} {time}"
+    if time and (day := fields["created_at"].removesuffix("T00:00:00")) and ":" not in day and _TIME_OF_DAY.match(time):
+        fields["created_at"] = f"{day} {time}"
     post_id, post = fields.pop("thread_id", ""), fields.pop("thread_text", "")
     if post and not fields["text"].strip():  # a post without comments
         fields.update(id=fields["id"] or post_id, text=post)

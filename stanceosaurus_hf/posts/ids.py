@@ -7,6 +7,7 @@ from .records import Row
 
 _EXPONENT = re.compile(r"\d([.,]\d+)?[eE]\+\d+")
 _SPREADSHEET_DIGITS = 15
+_LONG_DIGITS = range(18, 25)  # more than a float keeps
 _ENOUGH_SIGNS = 30
 _MOST_COMPARED = 100_000
 # Reddit writes a parent's kind before its id, and pandas writes ".0" after the ids of a column that has gaps.
@@ -15,6 +16,8 @@ _DECORATION = re.compile(r"^t[13]_|(?<=\d)\.0$")
 
 def thread_key(post_id: str) -> str | None:
     """The id as threads are joined on it; None if it is missing, or rounded so that it could name another post."""
+    if post_id.isdigit():
+        return post_id
     return None if not post_id or _EXPONENT.fullmatch(post_id) else _DECORATION.sub("", post_id)
 
 
@@ -25,18 +28,8 @@ def platforms_agree(one: str, other: str) -> bool:
 def thread_keys(fields: Row) -> tuple[str | None, str | None]:
     """The keys of a post and of its parent, within their chat where they have one."""
     chat = fields.get("scope")
-    own, parent = (key and (f"{chat}/{key}" if chat else key) for key in map(thread_key, _ids(fields)))
-    return own, parent
-
-
-def _ids(fields: Row) -> tuple[str, str]:
-    return fields["id"], fields["parent_id"]
-
-
-def _long_number(post_id: str) -> int | None:
-    """The id as a number, if it has more digits than a float keeps."""
-    digits = post_id.removesuffix(".0")
-    return int(digits) if _SPREADSHEET_DIGITS + 2 < len(digits) < 25 and digits.isdecimal() else None
+    own, parent = thread_key(fields["id"]), thread_key(fields["parent_id"])
+    return (own and f"{chat}/{own}", parent and f"{chat}/{parent}") if chat else (own, parent)
 
 
 def _is_float(number: int) -> bool:
@@ -54,22 +47,27 @@ class RoundedIds:
         self.column = column
         self.example = ""
         self.with_exponent = self.long = self.zeroed = self.floated = 0
+        self.numbers: set[int] = set()  # the first of the long ids
         self._signs = 0  # of rounding to a float
         self._first_long = ""
 
     def see(self, post_id: str) -> None:
-        if _EXPONENT.fullmatch(post_id):
-            self.with_exponent += 1
-            self.example = post_id
-        elif number := _long_number(post_id):
+        digits = post_id.removesuffix(".0")
+        if len(digits) in _LONG_DIGITS and digits.isdecimal() and (number := int(digits)):
+            may_all_be_rounded = self.floated + self.zeroed == self.long
             self.long += 1
             self._first_long = self._first_long or post_id
-            if not str(number)[_SPREADSHEET_DIGITS:].strip("0"):
+            if len(self.numbers) < _MOST_COMPARED:
+                self.numbers.add(number)
+            if not digits[_SPREADSHEET_DIGITS:].strip("0"):
                 self.zeroed += 1
                 self.example = self.example or post_id
-            elif _is_float(number):
+            elif may_all_be_rounded and _is_float(number):
                 self.floated += 1
                 self._signs += _signs_of_a_float(post_id, number)
+        elif "+" in post_id and _EXPONENT.fullmatch(post_id):
+            self.with_exponent += 1
+            self.example = post_id
 
     def suspect(self) -> None:
         """One of the ids is known to be another's, rounded."""
@@ -96,23 +94,8 @@ def _signs_of_a_float(post_id: str, number: int) -> int:
     return _ENOUGH_SIGNS // 2 if number % 4096 else 1
 
 
-class IdWatch:
-    """Watches the ids of posts, those of their parents, and whether one is the other rounded."""
-
-    def __init__(self) -> None:
-        self._columns = RoundedIds("ids"), RoundedIds("parent ids")
-        self._long: tuple[set[int], set[int]] = set(), set()
-
-    def see(self, fields: Row) -> None:
-        for post_id, column, numbers in zip(_ids(fields), self._columns, self._long, strict=True):
-            if len(post_id) > 4:
-                column.see(post_id)
-                if len(numbers) < _MOST_COMPARED and (number := _long_number(post_id)):
-                    numbers.add(number)
-
-    def warnings(self) -> list[str]:
-        ids, parents = self._long
-        as_floats = set(map(float, ids))
-        if not as_floats.isdisjoint(map(float, parents - ids)):
-            self._columns[1].suspect()
-        return [warning for column in self._columns if (warning := column.warning())]
+def rounding_warnings(ids: RoundedIds, parents: RoundedIds) -> list[str]:
+    """Those of both columns, once it is known whether a missing parent's id is a post's, rounded."""
+    if not set(map(float, ids.numbers)).isdisjoint(map(float, parents.numbers - ids.numbers)):
+        parents.suspect()
+    return list(filter(None, (ids.warning(), parents.warning())))

@@ -16,8 +16,9 @@ _PARTS = {
 
 def flattened(row: Row) -> Row:
     """The row, and the members of its objects under names such as `author.username`."""
-    written_out = [name for name in _PARTS & row.keys() if isinstance(row[name], str) and row[name].startswith("{")]
-    row = row | {name: _object(row[name]) for name in written_out} if written_out else row
+    for name in _PARTS.intersection(row):
+        if isinstance(row[name], str) and row[name].startswith("{"):
+            row = row | {name: _object(row[name])}
     members: Row = {}
     objects = [(name, value) for name, value in row.items() if isinstance(value, dict)]
     for name, value in objects:
@@ -36,7 +37,9 @@ def _object(cell: str) -> object:
 
 def replies_inside(row: Row) -> list[Row]:
     """The posts that a JSON row lists as its replies. Results files have those as rows of their own already."""
-    lists = [] if "needs_review" in row else [row[name] for name in REPLY_LISTS if name in row]
+    if "needs_review" in row or row.keys().isdisjoint(REPLY_LISTS):
+        return []
+    lists = [row[name] for name in REPLY_LISTS if name in row]
     lists = [items.get("data") if isinstance(items, dict) else items for items in lists]  # as Meta's APIs wrap them
     replies = (item for items in lists if isinstance(items, list) for item in items if isinstance(item, dict))
     return [reply for reply in replies if "text" in find_roles(reply)]

@@ -35,7 +35,7 @@ class ReadOptions:
     date_order: str | None = None  # one of DATE_ORDERS
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Record:
     """One row of a file. It is blank when it has neither values nor a problem."""
 

@@ -8,14 +8,14 @@ from itertools import chain, islice
 from ..notes import note
 from .choosing import choose_columns
 from .columns import USUAL_NAMES
-from .fields import Plan, make_plan
-from .ids import IdWatch, thread_key
+from .fields import Plan, first_filled, make_plan
+from .ids import RoundedIds, rounding_warnings, thread_key
 from .nested import flattened, replies_inside
 from .platforms.layouts import HEADER_NAMES
 from .platforms.x_text import CutRetweets
 from .records import A_POST_A_LINE, Post, ReadOptions, Record, Row
 from .tables import Source, read_records, source_name
-from .values import plain_row
+from .values import is_structured, plain_row
 
 _SAMPLE_ROWS = 200
 _ROLE_WORDS = {
@@ -39,13 +39,14 @@ class PostFile:
         self._has_table = self._has_layout = False
 
     def __iter__(self) -> Iterator[Post]:
-        ids, warnings = IdWatch(), Counter[str]()
+        ids, parents, warnings = RoundedIds("ids"), RoundedIds("parent ids"), Counter[str]()
         for post in self._posts():
-            ids.see(post.fields)
+            ids.see(post.fields["id"])
+            parents.see(post.fields["parent_id"])
             warnings[post.fields["warning"]] += 1
             yield post
         counted = [f"in {count:,} post{'s' * (count > 1)} {warning}" for warning, count in warnings.items() if warning]
-        for warning in (*ids.warnings(), *counted):
+        for warning in (*rounding_warnings(ids, parents), *counted):
             note(f"{self.name}: {warning}")
 
     def _posts(self) -> Iterator[Post]:
@@ -68,8 +69,8 @@ class PostFile:
                 retweets.mend(post.fields)
                 if holder:
                     _place_under(holder.fields, post.fields)
-                replies = reversed(replies_inside(record.values))
-                waiting += [(replace(record, values=plain_row(reply)), post) for reply in replies]
+                if replies := replies_inside(record.values):
+                    waiting += [(replace(record, values=plain_row(reply)), post) for reply in reversed(replies)]
                 yield post
         for role, cell in self._unread_counts.items():
             note(f"{self.name}: {role} such as {cell[:40]!r} could not be read; write them as whole numbers")
@@ -89,10 +90,14 @@ class PostFile:
         except ValueError as error:
             raise ValueError(f"{self.name}, {record.place}: {error}") from error
         problem = record.problem
-        if not problem:
-            self._unread_counts = plan.unread_counts(row, fields) | self._unread_counts
-        if column := plan.structured_text(row):
-            problem = problem or _not_a_text(column, row)
+        for role in ("likes", "shares"):
+            if fields[role] is None and role in plan.columns and not problem:
+                cell = first_filled(row, plan.columns[role])
+                if isinstance(cell, str) and any(map(str.isdigit, cell)):
+                    self._unread_counts.setdefault(role, cell)
+        for column in plan.columns.get("text", ()):
+            if not problem and is_structured(row[column]):
+                problem = _not_a_text(column, row)
         problem = problem and f"{record.place}: {problem}"
         return Post(record.values, fields, self.name, problem, record.place, is_built=bool(record.known))
 

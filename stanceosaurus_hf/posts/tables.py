@@ -5,10 +5,10 @@ import re
 import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from ..notes import note
 from .formats.delimited import read_delimited
@@ -19,14 +19,15 @@ from .formats.streams import (
     STANDARD_INPUT,
     as_text_stream,
     find_encoding,
+    first_bytes,
     open_bytes,
     open_unpacked,
     read_lines,
     unpacking,
 )
-from .platforms.whatsapp import chat_rows
+from .platforms.whatsapp import chat_records
 from .platforms.x_archive import archive_tweets, files_beside, tweet_files
-from .records import A_POST_A_LINE, FORMATS, Note, ReadOptions, Record, Row, Skipped, platform_record
+from .records import A_POST_A_LINE, FORMATS, Note, ReadOptions, Record, Row, Skipped
 from .values import plain_row
 
 _SIGNATURES = {b"PAR1": "parquet", b"PK\x03\x04": "xlsx", b"\xd0\xcf\x11\xe0": "xlsx"}
@@ -67,14 +68,17 @@ def read_records(path: Source, options: ReadOptions | None = None) -> Iterator[R
     """Stream every row of a file, the blank and the unreadable ones too. The path "-" is standard input."""
     skipped: Counter[str] = Counter()
     try:
-        for format, item in _read_path(path, options or ReadOptions()):
-            if isinstance(item, Note):
-                note(f"{source_name(path)}: {item.text}")
-            elif isinstance(item, Skipped):
-                skipped[item.what] += item.count
-            else:
-                format = item.format or _FORMAT_NAMES.get(format, format.upper())
-                yield Record(plain_row(item.values), item.place, item.problem, format, item.known)
+        with ExitStack() as opened:
+            format, items = _open(path, options or ReadOptions(), opened)
+            described = _FORMAT_NAMES.get(format, format.upper())
+            for item in items:
+                if isinstance(item, Record):
+                    item.values, item.format = plain_row(item.values), item.format or described
+                    yield item
+                elif isinstance(item, Note):
+                    note(f"{source_name(path)}: {item.text}")
+                else:
+                    skipped[item.what] += item.count
     except UnicodeError as error:
         encoding = getattr(error, "encoding", "Unicode")
         message = f"part of it is not {encoding} text; save it as UTF-8, or give --encoding"
@@ -94,54 +98,57 @@ def named_format(path: str | Path) -> str | None:
     return _EXTENSIONS.get(Path(str(path).lower().removesuffix(".gz")).suffix.lstrip("."))
 
 
-def _read_path(path: Source, options: ReadOptions) -> Iterator[tuple[str, Item]]:
-    """Each item, after the format that it was read as."""
+def _open(path: Source, options: ReadOptions, opened: ExitStack) -> tuple[str, Iterable[Item]]:
+    """The format that the file is read as, and its items, which can be read until `opened` is closed."""
     if isinstance(path, GivenRows):
-        for number, row in enumerate(path.rows, 1):
-            yield from (("json", item) for item in json_records(f"row {number}", plain_row(row), options))
-        return
-    if not options.format and (others := files_beside(Path(path))):
-        files = [str(path), *others]
-        yield from (("json", item) for item in _read_x_archive(files, open_bytes, options))
-        return
-    with open_unpacked(path) as (stream, name):
-        yield from _read_stream(stream, _COMPRESSED.sub("", name.lower()), options)
-
-
-def _read_stream(stream: IO[bytes], name: str, options: ReadOptions) -> Iterator[tuple[str, Item]]:
+        return "json", _read_documents(((f"row {n}", plain_row(row)) for n, row in enumerate(path.rows, 1)), options)
     if options.format not in (None, *FORMATS):
         raise ValueError(f"there is no format {options.format!r}; choose from {', '.join(FORMATS)}")
-    signature = stream.read(4)
-    stream.seek(0)
-    if not signature:
-        return
+    if not options.format and (others := files_beside(Path(path))):
+        return "json", _read_x_archive([str(path), *others], open_bytes, options)
+    stream, name = opened.enter_context(open_unpacked(path))
+    name = _COMPRESSED.sub("", name.lower())
+    if not (signature := first_bytes(stream)[:4]):
+        return "", ()
     format = options.format or _SIGNATURES.get(signature) or named_format(name)
     if format == "parquet":
         from .formats.parquet import read_parquet
 
-        yield from ((format, item) for item in read_parquet(stream))
-    elif format == "xlsx":
-        yield from ((format, item) for item in _read_zip(stream, options))
-    else:
-        encoding = options.encoding or find_encoding(stream)
-        if not options.encoding and not encoding.startswith("utf"):
-            yield "", Note(f"it is not Unicode and was read as {encoding}; if letters look wrong, give --encoding")
-        with as_text_stream(stream, encoding) as text:
-            format = format or sniff_format(text, options, Path(name).suffix)
-            if format in ("json", "jsonl"):
-                format = "jsonl" if holds_json_lines(text) or (format == "jsonl" and not _is_indented(text)) else "json"
-            yield from ((format, item) for item in _read_text(text, format, options))
+        return format, read_parquet(stream)
+    if format == "xlsx":
+        return format, _read_zip(stream, options)
+    encoding = options.encoding or find_encoding(stream)
+    if not options.encoding and not encoding.startswith("utf"):
+        guess = f"it is not Unicode and was read as {encoding}; if letters look wrong, give --encoding"
+        note(f"{source_name(path)}: {guess}")
+    text = opened.enter_context(as_text_stream(stream, encoding))
+    format = format or sniff_format(text, options, Path(name).suffix)
+    if format in ("json", "jsonl"):
+        if holds_json_lines(text, is_named_so=format == "jsonl"):
+            return "jsonl", _read_documents(read_json_lines(text), options)
+        return "json", _read_documents(read_json(text), options)
+    if format == WHATSAPP:
+        return format, chat_records(read_lines(text))
+    if format == "txt":
+        lines = enumerate(map(str.strip, read_lines(text)), 1)
+        return format, (Record({"text": line} if line else {}, f"line {number}") for number, line in lines)
+    return format, read_delimited(text, replace(options, delimiter="\t") if options.format == "tsv" else options)
+
+
+def _read_documents(documents: Iterable[tuple[str, Any]], options: ReadOptions) -> Iterator[Item]:
+    return (item for place, document in documents for item in json_records(place, document, options))
 
 
 def _read_zip(stream: IO[bytes], options: ReadOptions) -> Iterator[Item]:
     """X's archive, or else a workbook."""
+    from .formats.workbooks import read_workbook, refuse_stray_cells
+
     if zipfile.is_zipfile(stream):
         with unpacking(), zipfile.ZipFile(stream) as archive:
             if tweet_files(archive.namelist()):
                 yield from _read_x_archive(archive.namelist(), archive.open, options)
                 return
-    from .formats.workbooks import read_workbook
-
+            refuse_stray_cells(archive)
     stream.seek(0)
     yield from read_workbook(stream, options)
 
@@ -160,24 +167,3 @@ def _read_x_archive(
         raise ValueError(
             f"it is not in the shape of X's archive ({error}); give tweets.js in a folder of its own"
         ) from error
-
-
-def _read_text(text: IO[str], format: str, options: ReadOptions) -> Iterator[Item]:
-    if format in ("json", "jsonl"):
-        for place, document in read_json_lines(text) if format == "jsonl" else read_json(text):
-            yield from json_records(place, document, options)
-    elif format == WHATSAPP:
-        for place, row in chat_rows(read_lines(text)):
-            yield row if isinstance(row, Skipped) else platform_record(row, place, "WhatsApp")
-    elif format == "txt":
-        for number, line in enumerate(read_lines(text), 1):
-            yield Record({"text": line.strip()} if line.strip() else {}, f"line {number}")
-    else:
-        yield from read_delimited(text, replace(options, delimiter="\t") if options.format == "tsv" else options)
-
-
-def _is_indented(text: IO[str]) -> bool:
-    """Whether a .jsonl file is really JSON laid out over many lines, as `jq` prints it, or one list."""
-    text.seek(0)
-    start = text.readline(100).strip("\ufeff \t\r\n")
-    return start == "{" or start.startswith("[")

@@ -16,12 +16,16 @@ from .records import MAX_NESTING, Row
 _EXACT_FLOAT_LIMIT = 10**16  # from here on, Python prints a float with an exponent
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_FORMULA_STARTS = frozenset("'=+-@\t\r")  # quicker to rule out
 _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?([eE][+-]?\d+)?")
 _ITEM_END = re.compile(r"""('(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|\})(\s+(?=['"{]))?""")
 _GROUPED_COUNT = re.compile(r"(-?\d{1,15}|-?\d{1,3}(?:[.,'’]\d{2,3}){0,3}[.,'’]\d{3})(?:[.,]00?)?")
 _SHORT_COUNT = re.compile(r"(\d{1,3}(?:[.,]\d\d?)?)([KMB])", re.IGNORECASE)
 _EXPONENT_COUNT = re.compile(r"\d(?:[.,]\d{1,15})?E\+?0?\d", re.IGNORECASE)
 _MULTIPLES = {"k": 10**3, "m": 10**6, "b": 10**9}
+_NUMBERS = (int, float)
+
+as_json = json.JSONEncoder(ensure_ascii=False).encode  # `json.dumps` would make an encoder for each value
 
 
 def too_deep() -> ValueError:
@@ -32,7 +36,7 @@ def plain_row(row: Row) -> Row:
     """The row with plain values, and its ids and texts as strings."""
     plain = plain_value(row)
     for name, value in plain.items():
-        if isinstance(value, int | float) and holds_strings(name):
+        if isinstance(value, _NUMBERS) and holds_strings(name):
             plain[name] = as_text(value)
     return plain
 
@@ -45,18 +49,18 @@ def plain_value(value: Any, depth: int = 0) -> Any:
         return value
     if isinstance(value, float):
         return float(value) if math.isfinite(value) else None
+    if isinstance(value, (dict, list, tuple)):
+        if depth >= MAX_NESTING:
+            raise too_deep()
+        if isinstance(value, dict):
+            return {_plain_key(key): plain_value(item, depth + 1) for key, item in value.items()}
+        return [plain_value(item, depth + 1) for item in value]
     if isinstance(value, Decimal):
         return int(value) if value.as_tuple().exponent == 0 else plain_value(float(value))
     if isinstance(value, datetime.date | datetime.time):
         return value.isoformat()
     if isinstance(value, bytes):
         return value.decode(errors="backslashreplace")
-    if depth >= MAX_NESTING:
-        raise too_deep()
-    if isinstance(value, dict):
-        return {_plain_key(key): plain_value(item, depth + 1) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [plain_value(item, depth + 1) for item in value]
     return str(value)
 
 
@@ -73,7 +77,7 @@ def as_text(value: Any) -> str:
         return ""
     if isinstance(value, float):
         return str(int(value) if value.is_integer() and abs(value) < _EXACT_FLOAT_LIMIT else value)
-    return json.dumps(value, ensure_ascii=False)
+    return str(value).lower() if isinstance(value, int) else as_json(value)
 
 
 def as_text_list(value: Any) -> list[str]:
@@ -135,7 +139,7 @@ def as_count(value: Any) -> int | None:
 
 def guard_formula(cell: str) -> str:
     """Put an apostrophe before a CSV cell that a spreadsheet would run as a formula."""
-    return "'" + cell if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
+    return "'" + cell if cell[:1] in _FORMULA_STARTS and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
 
 
 def unguard_formula(cell: str) -> str:

@@ -3,7 +3,6 @@
 import csv
 import errno
 import gzip
-import json
 import os
 import pickle
 import re
@@ -18,7 +17,7 @@ from typing import IO, Any
 from .columns import holds_strings
 from .records import Row
 from .tables import named_format
-from .values import as_text, guard_formula, plain_value
+from .values import as_json, as_text, guard_formula, plain_value
 
 XLSX_CELL_CHARACTERS = 32_767
 _XLSX_ROWS = 1_048_575
@@ -64,25 +63,15 @@ def replacing(path: str | Path) -> Iterator[Path]:
         draft = Path(folder, path.name)
         try:
             yield draft
-            move_into_place(draft, path)
+            with draft.open("rb+") as written:
+                os.fsync(written.fileno())
+            if path.exists():
+                shutil.copymode(path, draft)
+            draft.replace(path)
         except OSError as error:
             if error.errno in _NO_ROOM and not error.filename:
                 error.filename = path.name
             raise
-
-
-def move_into_place(draft: Path, path: Path) -> None:
-    """Replace `path` in one step, keeping its permissions."""
-    path = path.resolve()
-    if draft.stat().st_dev != path.parent.stat().st_dev:  # only a move within one disk is a single step
-        with replacing(path) as copy:
-            shutil.copyfile(draft, copy)
-        return
-    with draft.open("rb+") as written:
-        os.fsync(written.fileno())
-    if path.exists():
-        draft.chmod(path.stat().st_mode)
-    draft.replace(path)
 
 
 def write_rows(
@@ -98,7 +87,11 @@ def write_rows(
     """
     format = output_format(path)
     with replacing(path) as draft, tempfile.TemporaryFile(dir=draft.parent) as spool:
-        rows = (plain_value(row if columns is None else {name: row.get(name) for name in columns}) for row in rows)
+        if columns is None:
+            rows = map(plain_value, rows)
+        else:
+            names = list(zip(map(plain_value, columns), columns, strict=True))
+            rows = ({plain: plain_value(row.get(name)) for plain, name in names} for row in rows)
         if format in ("json", "jsonl"):
             _write_json(draft, rows, as_list=format == "json")
             return
@@ -145,7 +138,7 @@ def _open_text(path: Path, encoding: str) -> IO[str]:
 
 
 def _write_json(path: Path, rows: Iterable[Row], as_list: bool) -> None:
-    lines = (json.dumps(row, ensure_ascii=False) for row in rows)
+    lines = map(as_json, rows)
     with _open_text(path, "utf-8") as file:
         if as_list:
             file.write("[")

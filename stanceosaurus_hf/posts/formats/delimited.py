@@ -67,26 +67,32 @@ def _find_dialect(text: IO[str], options: ReadOptions) -> dict[str, Any]:
 
 def _is_unquoted(text: IO[str], delimiter: str, title_lines: int) -> bool:
     """Whether quotes are just characters, as in many TSV files: each line is a whole row, which they would spoil."""
-    lines = (line.rstrip("\r\n") for line in read_lines(text) if line.strip())
-    first = next(islice(lines, title_lines, None), "")
-    count, numbered = 0, [True, True]
-    for line in islice(lines, _QUOTING_SAMPLE_ROWS):
-        if line.count(delimiter) != first.count(delimiter):
+
+    def lines() -> Iterator[str]:
+        return islice(filter(str.strip, read_lines(text)), title_lines, title_lines + 1 + _QUOTING_SAMPLE_ROWS)
+
+    count, width = 0, next(lines(), "").count(delimiter)
+    for line in lines():
+        if line.count(delimiter) != width:
             return False
         count += 1
-        ends = line.partition(delimiter)[0], line.rpartition(delimiter)[2]
-        numbered = [so_far and bool(_ID.fullmatch(cell)) for so_far, cell in zip(numbered, ends, strict=True)]
     reader = csv.reader(read_lines(text), delimiter=delimiter, strict=True)
-    rows = 0
+    rows, joins_lines, failure = 0, False, None
     try:
         for cells in islice(reader, _QUOTING_SAMPLE_ROWS):
-            rows += bool("".join(cells).strip())
-            if any(numbered) and delimiter in first and any("\n" in cell for cell in cells):
-                return True  # each line has its own id, so these quotes pair up by chance
+            content = "".join(cells)
+            rows += bool(content.strip())
+            joins_lines = joins_lines or "\n" in content
     except csv.Error as error:
-        was_cut_in_last_row = "end of data" in str(error) and rows == title_lines + count
-        return delimiter == "\t" or not was_cut_in_last_row
-    return False
+        failure = str(error)
+    if joins_lines and width:
+        for end in (0, -1):
+            if all(_ID.fullmatch(line.rstrip("\r\n").split(delimiter)[end]) for line in islice(lines(), 1, None)):
+                return True  # each line has its own id, so these quotes pair up by chance
+    if failure is None:
+        return False
+    was_cut_in_last_row = "end of data" in failure and rows == title_lines + count - 1
+    return delimiter == "\t" or not was_cut_in_last_row
 
 
 def _rows(text: IO[str], dialect: dict[str, Any], swallowing: list[int]) -> Iterator[GridRow]:
@@ -106,7 +112,7 @@ def _rows(text: IO[str], dialect: dict[str, Any], swallowing: list[int]) -> Iter
             cells = next(reader)
             if reader.line_num > number and not swallowing and _holds_rows(cells, dialect["delimiter"]):
                 swallowing.append(number)
-            yield f"line {number}", [unguard_formula(cell) for cell in cells]
+            yield f"line {number}", list(map(unguard_formula, cells))
         except StopIteration:
             return
         except csv.Error as error:

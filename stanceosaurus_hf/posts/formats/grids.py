@@ -1,7 +1,7 @@
 """Rows of cells, from a CSV file or a sheet, as records under their header."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from typing import Any
 
 from ..columns import find_roles, names_content
@@ -70,14 +70,14 @@ def grid_records(rows: Iterable[GridRow], options: ReadOptions) -> Iterator[Reco
             yield row
             continue
         place, cells = row
-        if cells == header or not any(as_text(cell).strip() for cell in cells):  # joined files repeat the header
+        if cells == header or not any(map(str.strip, map(as_text, cells))):  # joined files repeat the header
             yield Record({}, place)
             continue
-        values = dict.fromkeys(names, "") | dict(zip(names, cells, strict=False))
+        values = dict(zip(names, chain(cells, repeat("")), strict=False))
         for name in unnamed:
             if values[name] == "":
                 del values[name]
-        if extra := _filled(cells[len(names) :]):
+        if len(cells) > len(names) and (extra := _filled(cells[len(names) :])):
             problem = f"{len(cells)} cells under {len(names)} column names; put quotes round text that has a separator"
             yield Record(values | {"extra_cells": extra}, place, problem)
         else:

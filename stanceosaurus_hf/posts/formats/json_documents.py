@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 from typing import IO, Any
 
 import ijson
@@ -24,6 +24,7 @@ SCRIPT_START = re.compile(r"""\s*(?:(?:var|let|const) )?[\w.$]+\s*=\s*(?=\[\s*[{
 
 # Python writes an empty cell of a table as NaN, which JSON lacks. Only a name's closing quote can come before it thus.
 _NOT_A_NUMBER = re.compile(r"""(?<=[^\\\s,:\[{]":)\s*NaN""")
+_decode = json.JSONDecoder(strict=False).decode
 _CHUNK_CHARACTERS = 1 << 16
 _LONG_LIST = 5000  # more than any page of an API, whose posts need the rest of their page
 
@@ -36,19 +37,24 @@ class BrokenLine:
 
 def _parse_line(line: str) -> Any:
     try:
-        return plain_value(json.loads(line, strict=False))
+        return plain_value(_decode(line))
     except json.JSONDecodeError as error:
         return BrokenLine(line.rstrip("\r\n"), f"not valid JSON ({error.msg})")
     except RecursionError:
         raise too_deep() from None
 
 
-def holds_json_lines(text: IO[str]) -> bool:
-    """Whether the file starts with a whole object on one line and goes on, whatever its extension says."""
+def holds_json_lines(text: IO[str], is_named_so: bool) -> bool:
+    """Whether the file starts with a whole object on one line and goes on, whatever its extension says.
+
+    Otherwise .jsonl is believed, unless the file is laid out over many lines, as `jq` prints it, or is one list.
+    """
     text.seek(0)
     lines = (line.strip("\ufeff \t\r\n") for line in iter(lambda: text.readline(MAX_RECORD_CHARACTERS), ""))
-    head = list(islice(filter(None, lines), 2))
-    return len(head) == 2 and head[0].startswith("{") and isinstance(_parse_line(head[0]), dict)
+    first, second = islice(chain(filter(None, lines), ["", ""]), 2)
+    if second and first.startswith("{") and isinstance(_parse_line(first), dict):
+        return True
+    return is_named_so and first != "{" and not first.startswith("[")
 
 
 def read_json_lines(text: IO[str]) -> Iterator[tuple[str, Any]]:

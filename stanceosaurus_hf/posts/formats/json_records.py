@@ -26,6 +26,8 @@ _PLATFORMS: list[tuple[str, Callable[[Row], bool], Callable[[Row], Iterable[Row 
     ("YouTube Data API", youtube.is_api_comment, youtube.api_rows),
     ("yt-dlp", youtube.is_ytdlp_info, youtube.ytdlp_rows),
 ]
+# Most rows are a plain table's, and need not be shown to every platform: only those that nest, or have one of these.
+_FLAT_POSTS = ("$type", "py_type", "type", "kind", "webpage_url")
 _PARTS_OF_AN_ERROR = {"error", "error_description", "message", "reason", "code", "status", "$type"}
 
 
@@ -52,7 +54,7 @@ def _records(place: str, document: Any, options: ReadOptions) -> Iterator[Record
         yield Record({"unread_line": as_text(document)}, place, "neither an object nor a text")
     elif "error" in document and document.keys() <= _PARTS_OF_AN_ERROR:
         yield Record({"unread_line": as_text(document)}, place, "an error from the API, not a post")
-    elif not any(isinstance(value, dict | list) for value in document.values()) and not _may_be_flat_post(document):
+    elif {dict, list}.isdisjoint(map(type, document.values())) and document.keys().isdisjoint(_FLAT_POSTS):
         yield Record(document, place)
     elif {"source_platform", "timestamp_collected", "data"} <= document.keys():
         raise ValueError("it is a Zeeschuimer capture; upload it to 4CAT, and give the CSV file that 4CAT makes of it")
@@ -73,11 +75,6 @@ def _records(place: str, document: Any, options: ReadOptions) -> Iterator[Record
                 yield Skipped(f"the list {name!r}", len(document[name]))
     else:
         yield Record(document, place)
-
-
-def _may_be_flat_post(document: Row) -> bool:
-    """Most rows are a plain table's, and need not be shown to every platform."""
-    return not document.keys().isdisjoint(("$type", "py_type", "type", "kind", "webpage_url"))
 
 
 def _data_frame(document: Row, options: ReadOptions) -> list[Row] | None:

@@ -57,7 +57,7 @@ def open_unpacked(path: str | Path) -> Iterator[tuple[IO[bytes], str]]:
     """The stream of `open_bytes`, and the name of what it holds, which in a zip file is not the file's own."""
     with ExitStack() as stack:
         stream, name = stack.enter_context(_open_seekable(path)), str(path)
-        if _start(stream).startswith(b"PK") and zipfile.is_zipfile(stream):
+        if first_bytes(stream).startswith(b"PK") and zipfile.is_zipfile(stream):
             with unpacking():
                 archive = stack.enter_context(zipfile.ZipFile(stream))
             if member := only_table(archive.namelist()):
@@ -65,7 +65,7 @@ def open_unpacked(path: str | Path) -> Iterator[tuple[IO[bytes], str]]:
                 stream, name = stack.enter_context(archive.open(member)), member
         elif name.lower().endswith(".zip"):
             raise ValueError(_DAMAGED)
-        start = _start(stream)
+        start = first_bytes(stream)
         for signature, decompress in _COMPRESSIONS.items():
             if re.match(signature, start):
                 stack.enter_context(unpacking())
@@ -73,7 +73,7 @@ def open_unpacked(path: str | Path) -> Iterator[tuple[IO[bytes], str]]:
         yield stream, name
 
 
-def _start(stream: IO[bytes]) -> bytes:
+def first_bytes(stream: IO[bytes]) -> bytes:
     stream.seek(0)
     start = stream.read(10)
     stream.seek(0)
@@ -99,17 +99,14 @@ def unpacking() -> Iterator[None]:
 
 @contextmanager
 def _open_seekable(path: str | Path) -> Iterator[IO[bytes]]:
-    if str(path) != STANDARD_INPUT and Path(path).is_file():
-        with Path(path).open("rb") as stream:
-            yield stream
-        return
-    with tempfile.TemporaryFile() as copy:
-        copy_stream(path, copy)
-        copy.seek(0)
-        yield copy
+    is_file = str(path) != STANDARD_INPUT and Path(path).is_file()
+    with Path(path).open("rb") if is_file else tempfile.TemporaryFile() as stream:
+        if not is_file:
+            _copy(path, stream)
+        yield stream
 
 
-def copy_stream(path: str | Path, target: IO[bytes]) -> None:
+def _copy(path: str | Path, target: IO[bytes]) -> None:
     """Copy standard input or a pipe, which can be read only once."""
     if str(path) == STANDARD_INPUT:
         shutil.copyfileobj(sys.stdin.buffer, target)

@@ -13,7 +13,6 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from ..records import Note, ReadOptions, Record
 from ..values import plain_value
 from .grids import HEADER_SEARCH_ROWS, find_header, grid_records, is_header
-from .streams import unpacking
 
 _EXACT_DIGITS = 15
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]{1,3})(\d{1,7})["'][^<>]*(?<!/)>""")
@@ -107,20 +106,16 @@ def _extents(archive: zipfile.ZipFile) -> Iterator[tuple[int, int, int]]:
                 yield from _open_document_extents(content)
 
 
-def _refuse_stray_cells(stream: IO[bytes]) -> None:
-    with unpacking(), zipfile.ZipFile(stream) as archive:
-        for rows, columns, cells in _extents(archive):
-            if rows * columns > max(_MOST_EMPTY_CELLS, _MOST_EMPTY_PER_FILLED * cells):
-                raise ValueError(
-                    f"a sheet has {cells:,} filled cells but reaches to row {rows:,} and column {columns:,}; "
-                    "delete the stray cells far from its table, or save the table as CSV"
-                )
+def refuse_stray_cells(archive: zipfile.ZipFile) -> None:
+    for rows, columns, cells in _extents(archive):
+        if rows * columns > max(_MOST_EMPTY_CELLS, _MOST_EMPTY_PER_FILLED * cells):
+            raise ValueError(
+                f"a sheet has {cells:,} filled cells but reaches to row {rows:,} and column {columns:,}; "
+                "delete the stray cells far from its table, or save the table as CSV"
+            )
 
 
 def read_workbook(stream: IO[bytes], options: ReadOptions) -> Iterator[Record | Note]:
-    if zipfile.is_zipfile(stream):
-        _refuse_stray_cells(stream)
-    stream.seek(0)
     try:
         sheets = _filled_sheets(CalamineWorkbook.from_filelike(stream), options)
     except CalamineError as error:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from ..records import Row, Skipped
+from ..records import Record, Skipped, platform_record
 
 _MARK = "\u200e"  # iOS puts it before what the app, and not the person, wrote
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
@@ -57,20 +57,20 @@ def is_chat(lines: list[str]) -> bool:
     return len(headers) >= _NOTICES_OF_A_CHAT or any(_AUTHOR.match(at.string, at.end()) for at in headers)
 
 
-def chat_rows(lines: Iterable[str]) -> Iterator[tuple[str, Row | Skipped]]:
-    """Each message with its place. It runs on until a line starts in the same way as the first."""
+def chat_records(lines: Iterable[str]) -> Iterator[Record | Skipped]:
+    """A message runs on until a line starts in the same way as the first."""
     pattern, start = None, 0
     message: list[str] = []
     for number, line in enumerate(lines, 1):
         pattern = pattern or _header_pattern(line)
         if pattern and pattern.match(_DIRECTION_MARKS.sub("", line[:100])):
             if message:
-                yield f"line {start}", _message_row(pattern, "\n".join(message))
+                yield _message(pattern, "\n".join(message), f"line {start}")
             message, start = [], number
         if pattern:
             message.append(line.rstrip("\r\n"))
     if pattern:
-        yield f"line {start}", _message_row(pattern, "\n".join(message))
+        yield _message(pattern, "\n".join(message), f"line {start}")
 
 
 def _time(header: re.Match[str]) -> str:
@@ -82,7 +82,7 @@ def _time(header: re.Match[str]) -> str:
     return f"{':'.join(numbers)} {_HALF_DAYS.get(half_day, half_day)}"
 
 
-def _message_row(pattern: re.Pattern[str], message: str) -> Row | Skipped:
+def _message(pattern: re.Pattern[str], message: str, place: str) -> Record | Skipped:
     plain = _DIRECTION_MARKS.sub("", message)
     header = pattern.match(plain)
     assert header is not None
@@ -98,9 +98,10 @@ def _message_row(pattern: re.Pattern[str], message: str) -> Row | Skipped:
         text = text.rpartition(_MARK)[0] if _MARK in text else text  # what is left is the caption
     if placeholder := _NO_WORDS.match(text.lstrip(_MARK)):
         text = text.lstrip(_MARK)[placeholder.end() :]
-    return {
+    row = {
         "text": text.strip(f"{_MARK} \n"),
         "created_at": f"{header['date']} {_time(header)}".strip(),
         "author": author[1].strip("~ \u202f"),
         "platform": "whatsapp",
     }
+    return platform_record(row, place, "WhatsApp")
