@@ -1,4 +1,4 @@
-# The bundled small English stance model. docs/stance-models.md has the commands that build its data.
+# The bundled small English stance model. docs/scores.md has the commands that build its data.
 # It has most of the mix of recipes/stance.yaml, without Perspectrum, and real pairs that `stance-large` labelled.
 output_dir: runs/stance-fast
 save: adapter

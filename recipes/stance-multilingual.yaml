@@ -1,4 +1,4 @@
-# The bundled multilingual stance model. docs/stance-models.md has the commands that build its data.
+# The bundled multilingual stance model. docs/scores.md has the commands that build its data.
 # It has every source of recipes/stance.yaml, and less of the English ones.
 output_dir: runs/stance-multilingual
 save: adapter

@@ -3,7 +3,7 @@ like: stance
 title: Stance detection, English, small
 lead: >-
   A LoRA adapter and a head over a small English NLI encoder, with five labels and leanings, distilled from
-  `stance-large`. Its scores on test sets are in the project's `docs/stance-models.md`.
+  `stance-large`. Its scores on test sets are in the project's `docs/scores.md`.
 sources:
   real-pairs-taught:
     title: Real posts paired with claims by keyword, labelled by `stance-large`

@@ -2,7 +2,7 @@
 title: Stance detection, multilingual
 lead: >-
   A LoRA adapter and a head over a multilingual NLI encoder, with five labels and leanings.
-  Its scores on test sets are in the project's `docs/stance-models.md`.
+  Its scores on test sets are in the project's `docs/scores.md`.
 license: other  # The Hub's identifier. Some of the training data states no licence, so no standard one fits.
 languages: [en, hi, ar, es, ru]  # Those that it was trained on.
 limits:

@@ -2,7 +2,7 @@
 title: Stance detection, English
 lead: >-
   A LoRA adapter and a head over an English NLI encoder, with five labels and leanings.
-  Its scores on test sets are in the project's `docs/stance-models.md`.
+  Its scores on test sets are in the project's `docs/scores.md`.
 license: other  # The Hub's identifier. Some of the training data states no licence, so no standard one fits.
 limits:
   - Much of its training data is model-written or model-labelled, and no person has checked it. Scores on such data are

@@ -1,5 +1,5 @@
 # What a small encoder learns from the English real posts alone, and with a teacher's pairs. Scored on dev sets.
-# docs/stance-models.md has the commands that build the data.
+# docs/scores.md has the commands that build the data.
 output_dir: runs/students
 save: nothing
 model: {encoder: cross-encoder/nli-deberta-v3-xsmall, post_first: true, max_tokens: 128}

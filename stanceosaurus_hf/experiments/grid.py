@@ -60,7 +60,7 @@ class Run:
 
 @dataclass
 class Grid:
-    """docs/experiments.md describes every key."""
+    """docs/training.md describes every key."""
 
     base: Settings
     overrides: Sequence[str]

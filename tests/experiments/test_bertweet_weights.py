@@ -1,4 +1,4 @@
-"""An encoder with only `pytorch_model.bin` is refused, and the way round it in docs/experiments.md works."""
+"""An encoder with only `pytorch_model.bin` is refused, and the way round it in docs/training.md works."""
 
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from transformers import BertweetTokenizer, RobertaConfig, RobertaModel
 
 from stanceosaurus_hf import StanceModel, StanceScorer
 
-DOCS = Path(__file__).parents[2] / "docs" / "experiments.md"
+DOCS = Path(__file__).parents[2] / "docs" / "training.md"
 
 
 def write_like_bertweet(folder):
