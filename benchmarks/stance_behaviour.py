@@ -1,21 +1,26 @@
 """How often a stance model behaves as it must, over the model-written claims that training never saw.
 
-python benchmarks/stance_behaviour.py [MODEL] [--cases 100]
+python benchmarks/stance_behaviour.py [MODEL]
 """
 
 import argparse
 import json
 import random
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from stanceosaurus_hf.case.weights import fingerprint
 from stanceosaurus_hf.inference.stance.scorer import StanceScorer
 from stanceosaurus_hf.resources import shipped
 
 Row = dict[str, Any]
-# The rows of one case, and the stance each must get.
+# The rows of one case, and the side each must get, or "irrelevant".
 Case = tuple[list[Row], list[str]]
 OPPOSITE = {"S": ["supporting", "refuting"], "R": ["refuting", "supporting"]}
+MOST_CASES = 100
 DENIALS = ["that's not true", "No, that is wrong.", "this isn't true at all", "Not true."]
 
 
@@ -63,30 +68,30 @@ BEHAVIOURS: dict[str, Callable[[list[Row], random.Random], list[Case]]] = {
 }
 
 
-def pass_rates(model: str, most_cases: int) -> dict[str, tuple[float, int]]:
-    """By behaviour, the share of cases in which every row is right, and the number of cases."""
-    scorer, rates = StanceScorer(model), {}
-    posts = held_out_posts(english=not model.startswith("stance-multilingual"))
+def passes(model: str, english: bool, kept_in: Path | None = None) -> dict[str, np.ndarray]:
+    """By behaviour, whether every row of each case is right."""
+    kept = kept_in and kept_in / f"behaviour-{english}-{fingerprint(model, None)[:8]}.npz"
+    if kept and kept.exists():
+        return dict(np.load(kept))
+    scorer, posts, found = StanceScorer(model), held_out_posts(english), {}
     for name, make_cases in BEHAVIOURS.items():
         chance = random.Random(0)
         cases = make_cases(posts, chance)
-        cases = chance.sample(cases, min(most_cases, len(cases)))
-        results = iter(scorer.predict([row for rows, _ in cases for row in rows]))
-        passed = 0
-        for rows, expected in cases:
-            stances = [next(results)["stance"] for _ in rows]
-            passed += stances == expected
-        rates[name] = passed / len(cases), len(cases)
-    return rates
+        cases = chance.sample(cases, min(MOST_CASES, len(cases)))
+        results = scorer.predict([row for rows, _ in cases for row in rows])
+        answers = iter("irrelevant" if each["stance"] == "irrelevant" else each["side"] for each in results)
+        found[name] = np.array([[next(answers) for _ in rows] == expected for rows, expected in cases])
+    if kept:
+        np.savez(kept, **found)
+    return found
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model", nargs="?", default="stance")
-    parser.add_argument("--cases", type=int, default=100)
-    args = parser.parse_args()
-    for name, (rate, cases) in pass_rates(args.model, args.cases).items():
-        print(f"| {name} | {rate:.0%} of {cases} |")
+    model = parser.parse_args().model
+    for name, passed in passes(model, english=not model.startswith("stance-multilingual")).items():
+        print(f"| {name} | {passed.mean():.0%} of {len(passed)} |")
 
 
 if __name__ == "__main__":

@@ -1,60 +1,45 @@
-"""Scores the bundled stance models on the test sets, through `classify` and `evaluate`.
+"""Scores a stance model on the English test sets, or on those in other languages.
 
-python benchmarks/stance_scores.py DATA_DIR OUTPUT_DIR [--models M ...]
+python benchmarks/stance_scores.py MODEL DATA_DIR [--other-languages] [--sets NAME ...]
 
-Predictions stay in OUTPUT_DIR and are reused. Those that zero_shot_peer.py wrote there are scored too.
+Predictions are kept in DATA_DIR/predictions. The MODEL `peer` takes those that zero_shot_peer.py wrote there.
 """
 
 import argparse
-import io
-import json
-import sys
-from contextlib import redirect_stdout
 from pathlib import Path
 
-from stance_sets import PEER, SETS
+from stance_sets import ENGLISH_SETS, OTHER_SETS, compared, gold_file, predictions_file
 
-from stanceosaurus_hf.cli import main as stanceosaurus
-from stanceosaurus_hf.posts.writers import write_rows
+from stanceosaurus_hf.terminal import markdown_table, percent
 
-
-def run(*arguments: object) -> str:
-    with redirect_stdout(io.StringIO()) as output:
-        if status := stanceosaurus([str(argument) for argument in arguments]):
-            sys.exit(status)
-    return output.getvalue()
+HEADER = ["Test set", "Rows", "Macro-F1", "95% interval", "Supporting R / P", "Refuting R / P", "Calibration error"]
 
 
-def cells(gold: Path, predictions: Path, scheme: str) -> list[str]:
-    scores = json.loads(run("evaluate", gold, "--predictions", predictions, "--scheme", scheme, "--json"))
+def cells(report: dict) -> list[object]:
+    classes = [report["per_class"][side] for side in ("supporting", "refuting")]
     return [
-        f"{100 * scores['macro_f1']['mean']:.1f}",
-        "–".join(f"{100 * end:.1f}" for end in scores["macro_f1"]["interval"]),
-        f"{100 * scores['per_class']['refuting']['f1']['mean']:.1f}",
-        f"{scores['calibration_error']['mean']:.3f}",
+        sum(each["support"] for each in report["per_class"].values()),
+        percent(report["macro_f1"]["mean"]),
+        "–".join(map(percent, report["macro_f1"]["interval"])),
+        *(" / ".join(f"{100 * each[name]['mean']:.0f}" for name in ("recall", "precision")) for each in classes),
+        percent(report["calibration_error"]["mean"]),
     ]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("model")
     parser.add_argument("data_dir", type=Path)
-    parser.add_argument("output_dir", type=Path)
-    parser.add_argument("--models", nargs="+", help="only these")
+    parser.add_argument("--other-languages", action="store_true")
+    parser.add_argument("--sets", nargs="+", help="only these")
     args = parser.parse_args()
-    args.output_dir.mkdir(parents=True, exist_ok=True)
-    print("| Test set | Model | Macro-F1 | 95% interval | Refuting F1 | Calibration error |\n" + "| --- " * 6 + "|")
-    for test in SETS:
-        gold = args.data_dir / test.source.path
-        posts = gold / "default" / "test.parquet"
-        if gold.is_file():
-            gold = posts = args.output_dir / f"{test.name}.parquet"
-            write_rows(gold, test.rows(args.data_dir))
-        for model in (model for model in test.models if model in (args.models or test.models)):
-            if not (predictions := test.predictions(model, args.output_dir)).exists():
-                if model == PEER:
-                    continue
-                run("classify", posts, "--model", model, "--output", predictions)
-            print(f"| {test.name}, {test.scheme} | {model} | {' | '.join(cells(gold, predictions, test.scheme))} |")
+    lines = []
+    for source in OTHER_SETS if args.other_languages else ENGLISH_SETS:
+        if source.name in (args.sets or [source.name]):
+            gold = gold_file(source, args.data_dir)
+            report = compared(gold, predictions_file(args.model, gold), source.scheme)
+            lines.append([f"{source.name}, {source.scheme}", *cells(report)])
+    print(markdown_table(HEADER, lines))
 
 
 if __name__ == "__main__":

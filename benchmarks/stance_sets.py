@@ -1,39 +1,57 @@
-"""The test sets in the table of the stance models' scores and speeds, and the models that each is given to."""
+"""The stance models' test sets, and how a model is scored on any set through `evaluate`."""
 
-from dataclasses import dataclass, replace
+from dataclasses import astuple
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+from stanceosaurus_hf import StanceScorer
+from stanceosaurus_hf.case.identity import digest
+from stanceosaurus_hf.case.weights import fingerprint
+from stanceosaurus_hf.evaluation.evaluate import Evaluation, evaluate
+from stanceosaurus_hf.posts.tables import read_rows
+from stanceosaurus_hf.posts.writers import write_rows
 from stanceosaurus_hf.training.sources import Source, read_source
 
 PEER = "peer"
-_ENGLISH = ("stance-large", "stance", "stance-fast", "stance-multilingual", PEER)
-_OTHER = ("stance-multilingual", PEER)
-
-
-@dataclass(frozen=True)
-class StanceSet:
-    name: str
-    source: Source
-    scheme: str
-    models: tuple[str, ...]
-
-    def rows(self, data_dir: Path, limit: int | None = None) -> list[dict[str, Any]]:
-        return read_source(replace(self.source, limit=limit), data_dir)
-
-    def predictions(self, model: str, output_dir: Path) -> Path:
-        return output_dir / f"{model}-{self.name}.jsonl"
-
-
-SETS = [
-    StanceSet("rumoureval2019", Source("rumoureval2019", split="test"), "4-way", _ENGLISH),
-    StanceSet("emergent", Source("emergent", split="test"), "3-way-explicit", _ENGLISH),
-    StanceSet(
-        "real-posts-test-en",  # real_posts.py keeps its predictions under the same name.
-        Source("stance-mix/real-posts-test.parquet", where={"language": "en"}),
-        "3-way-explicit",
-        _ENGLISH,
-    ),
-    StanceSet("rustance", Source("rustance", split="test"), "4-way", _OTHER),
-    StanceSet("ans", Source("ans", split="test"), "2-way", _OTHER),
+_PEOPLE, _MODEL = "stance-mix/people-test.parquet", "stance-mix/sides-test.parquet"
+ENGLISH_SETS = [
+    Source(_PEOPLE, name="srq", where={"source": "srq"}, scheme="3-way"),
+    Source(_PEOPLE, name="disbelief", where={"source": "disbelief"}, scheme="3-way"),
+    Source(_MODEL, name="sides-en", where={"language": "en"}, scheme="3-way"),
+    Source("rumoureval2019", split="test", scheme="4-way"),
+    Source("emergent", split="test", scheme="3-way-explicit"),
 ]
+OTHER_SETS = [
+    *(
+        Source(_MODEL, name=f"sides-{language}", where={"language": language}, scheme="3-way", limit=300)
+        for language in ("ar", "de", "es", "fr", "hi", "pt", "ru", "zh")
+    ),
+    Source("rustance", split="test", scheme="4-way"),
+    Source("ans", split="test", scheme="2-way"),
+]
+
+scorer = cache(StanceScorer)
+
+
+def gold_file(source: Source, data_dir: Path) -> Path:
+    """Named by its content, so that predictions are never kept for other rows."""
+    rows = read_source(source, data_dir)
+    path = data_dir / "predictions" / f"{source.name}-{digest(astuple(source), rows).hex()[:8]}.jsonl"
+    if not path.exists():
+        write_rows(path, rows)
+    return path
+
+
+def predictions_file(model: str, gold: Path) -> Path:
+    """Kept beside `gold` until the weights change. zero_shot_peer.py writes the peer's."""
+    path = gold.with_stem(f"{gold.stem}-{PEER if model == PEER else fingerprint(model, None)[:8]}")
+    if model != PEER and not path.exists():
+        rows = list(read_rows(gold))
+        results = zip(rows, scorer(model).predict(rows, progress=True), strict=True)
+        write_rows(path, ({"id": row["id"], "claim": row["claim"]} | result for row, result in results))
+    return path
+
+
+def compared(gold: Path, predictions: Path, scheme: str | None, *against: Path) -> dict[str, Any]:
+    return evaluate(Evaluation(str(gold), predictions=[str(predictions)], scheme=scheme, against=[*map(str, against)]))

@@ -1,6 +1,6 @@
 """Zero-shot stance with `facebook/bart-large-mnli`: the peer that the bundled models are compared with.
 
-python benchmarks/zero_shot_peer.py DATA_DIR OUTPUT_DIR
+python benchmarks/zero_shot_peer.py DATA_DIR
 
 The post is the premise and the claim the hypothesis. Entailment is read as supporting,
 contradiction as refuting and neutral as discussing; an NLI model has no way to say querying.
@@ -11,12 +11,13 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from stance_sets import PEER, SETS
+from stance_sets import ENGLISH_SETS, OTHER_SETS, PEER, gold_file, predictions_file
 from tqdm.auto import tqdm
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from stanceosaurus_hf.inference.engine.hardware import fastest_float
 from stanceosaurus_hf.modeling.text import normalise_text
+from stanceosaurus_hf.posts.tables import read_rows
 from stanceosaurus_hf.posts.writers import write_rows
 
 MODEL = "facebook/bart-large-mnli"
@@ -52,13 +53,11 @@ class Peer:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data_dir", type=Path)
-    parser.add_argument("output_dir", type=Path)
-    args = parser.parse_args()
-    args.output_dir.mkdir(parents=True, exist_ok=True)
-    peer = Peer()
-    for test in SETS:
-        if not (output := test.predictions(PEER, args.output_dir)).exists():
-            write_rows(output, peer.predict(test.rows(args.data_dir)))
+    data_dir, peer = parser.parse_args().data_dir, Peer()
+    for source in ENGLISH_SETS + OTHER_SETS:
+        if source.scheme != "3-way":  # It gives no leanings.
+            gold = gold_file(source, data_dir)
+            write_rows(predictions_file(PEER, gold), peer.predict(list(read_rows(gold))))
 
 
 if __name__ == "__main__":

@@ -6,6 +6,8 @@ python recipes/bundle.py RUN_DIR NAME && python -m stanceosaurus_hf.hub.bundled_
 import argparse
 import json
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +17,7 @@ from stanceosaurus_hf.pretrained.loading import BUNDLED, bundled_card, bundled_m
 
 # The code and the card come from the package, and predictions hold corpus text.
 KEPT = ("*config.json", "*.safetensors", "tokenizer.json")
+GATE = Path(__file__).parents[1] / "benchmarks" / "stance_gate.py"
 
 
 def portable_record(run_dir: Path) -> dict[str, Any]:
@@ -24,8 +27,12 @@ def portable_record(run_dir: Path) -> dict[str, Any]:
     if record["recipe"]["options"].get("embedding_cache"):
         record["recipe"]["options"]["embedding_cache"] = "runs/embeddings"
     if earlier := record["recipe"]["model"].get("start_from"):
-        record["earlier_run"] = portable_record(Path(earlier))
-        record["recipe"]["model"]["start_from"] = record["earlier_run"]["recipe"]["output_dir"]
+        folder = Path(locate_model(earlier))
+        if folder.parent == BUNDLED:
+            record["earlier_run"] = json.loads((folder / RUN_FILE).read_bytes())
+        else:
+            record["earlier_run"] = portable_record(folder)
+            record["recipe"]["model"]["start_from"] = record["earlier_run"]["recipe"]["output_dir"]
     return record
 
 
@@ -43,6 +50,10 @@ def main() -> None:
     parser.add_argument("name")
     args = parser.parse_args()
     record = portable_record(args.run_dir)
+    if args.name in bundled_models() and record["recipe"]["task"] == "stance":
+        data_dir = json.loads((args.run_dir / RUN_FILE).read_bytes())["recipe"]["data_dir"]
+        if subprocess.run([sys.executable, GATE, args.run_dir.resolve(), args.name, data_dir]).returncode:
+            sys.exit(f"{args.run_dir} is not bundled.")
 
     folder = new_folder(args.name)
     folder.mkdir()
