@@ -4,6 +4,7 @@ import pytest
 from stanceosaurus_hf.evaluation.scores import expected_calibration_error
 from stanceosaurus_hf.labels import STANCES, fold_label, fold_probabilities, fold_rows
 from stanceosaurus_hf.training.stance.calibration import fit_temperature, review_threshold
+from stanceosaurus_hf.training.stance.held_out import Outcome
 
 
 @pytest.mark.parametrize(
@@ -45,12 +46,13 @@ def test_the_temperature_undoes_overconfidence():
 
     def outcomes(temperature):
         odds = 9 ** (1 / temperature)
-        return [(np.tile([odds / (1 + odds), 1 / (1 + odds)], (4, 1)), truth)]
+        return [Outcome(np.tile([odds / (1 + odds), 1 / (1 + odds)], (4, 1)), np.zeros(4, int), truth)]
 
     assert fit_temperature(outcomes) == pytest.approx(2, abs=1e-3)
 
 
 def test_the_review_threshold_and_the_calibration_error():
     confidence, right = np.array([0.95, 0.85, 0.75, 0.65]), np.array([1, 1, 0, 0])
-    assert review_threshold([(np.stack([1 - confidence, confidence], 1), right)], accuracy=0.9) == 0.85
+    outcome = Outcome(np.stack([1 - confidence, confidence], 1), np.ones(4, int), right)
+    assert review_threshold([outcome], accuracy=0.9) == 0.85
     assert expected_calibration_error(confidence, right) == pytest.approx((0.05 + 0.15 + 0.75 + 0.65) / 4)

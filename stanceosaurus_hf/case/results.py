@@ -91,7 +91,9 @@ class Results:
         if reviewed or state.is_corrected[index]:
             chances = np.eye(len(self.labels))[state.truth[index]] if reviewed else state.probabilities[index]
             values, stance = chances.round(4).tolist(), self.labels[chances.argmax()]
-            is_unsure = max(values) < self._threshold or "always_doubtful" in scored
+            is_unsure = (
+                state.sides[index].max() if "leanings" in scored else max(values)
+            ) < self._threshold or "always_doubtful" in scored
             row |= dict(zip(self._probabilities, values, strict=True))
             row |= {"stance": stance, "confidence": max(values), "needs_review": is_unsure and not reviewed}
             row["leaning"] = scored.get("leaning") if stance == row["model_stance"] else None

@@ -33,6 +33,7 @@ class StanceConfig(PortableConfig):
         link_prefix, quote_prefix, parent_prefix: What introduces each piece of context.
         row_temperature: Adds a head that scales each row's logits, fitted in calibration.
         review_threshold: A prediction less confident than this needs review.
+        reviews_sides: Whether that confidence is the side's, and not the stance's. Calibration by side sets it.
         languages: ISO 639-1 codes of the languages the model can read. None makes no statement.
     """
 
@@ -58,6 +59,7 @@ class StanceConfig(PortableConfig):
     quote_prefix: str = "Quoting: "
     parent_prefix: str = "In reply to: "
     review_threshold: float = 0.5
+    reviews_sides: bool = False
     languages: list[str] | None = None
     row_temperature: bool = False
 

@@ -73,7 +73,9 @@ class StancePipeline(RowPipeline):
             return ranked_labels(scores, top_k, decision.warning)
         result = stance_result(chances, config.label_names, decision.outputs.get("leanings"))
         score = scores[result["label"]]
-        needs_review = decision.doubtful or score < config.review_threshold
+        needs_review = (
+            decision.doubtful or (result["side_score"] if config.reviews_sides else score) < config.review_threshold
+        )
         return result | {"score": score, "scores": scores, "needs_review": needs_review, "warning": decision.warning}
 
 

@@ -1,6 +1,7 @@
 """The small form of a model: its config, and a PEFT adapter with the head, over a public encoder pinned by name."""
 
 import copy
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from transformers.initialization import no_init_weights
 
 from ..modeling.portable import PortableConfig, PortableModel
 
+_BASE_COPY = "base/model"  # `Trainer` would resume from an adapter that lay just one folder down.
 _PREFIX = "base_model.model."
 
 
@@ -43,8 +45,16 @@ def _unsaved_heads(model: PortableModel, folder: Path) -> list[str]:
 
 
 def complete_checkpoint(model: PortableModel, folder: Path) -> None:
-    """An adapter over a newly built model names no base, so it needs the config and the heads that PEFT froze."""
-    if not is_adapter(folder) or base_model_of(folder):
+    """Adds what an adapter needs beyond the public encoder, unless it lies over a whole model of the user's.
+
+    Over another adapter, such as a bundled model, that is a copy of it. Over a newly built model, it is the config and
+    the heads that PEFT froze.
+    """
+    if not is_adapter(folder):
+        return
+    if base := base_model_of(folder):
+        if is_adapter(Path(base)) and not (folder / _BASE_COPY).exists():
+            _copy_adapter(Path(base), folder / _BASE_COPY)
         return
     model.config.save_pretrained(folder)
     if heads := _unsaved_heads(model, folder):
@@ -55,6 +65,14 @@ def complete_checkpoint(model: PortableModel, folder: Path) -> None:
         }
         path = folder / SAFETENSORS_WEIGHTS_NAME
         save_file(load(path.read_bytes()) | weights, path, metadata={"format": "pt"})
+
+
+def _copy_adapter(source: Path, target: Path) -> None:
+    target.mkdir(parents=True)
+    for path in (*source.glob("*config.json"), source / SAFETENSORS_WEIGHTS_NAME):
+        shutil.copyfile(path, target / path.name)
+    if is_adapter(source / _BASE_COPY):
+        _copy_adapter(source / _BASE_COPY, target / _BASE_COPY)
 
 
 def save_adapter(model: PeftModel | PortableModel, folder: Path) -> None:
@@ -77,6 +95,8 @@ def is_adapter(folder: Path) -> bool:
 
 def base_model_of(folder: Path) -> str | None:
     """The saved model that an adapter was trained over. None for one over the public encoder, or for no adapter."""
+    if is_adapter(folder / _BASE_COPY):
+        return str(folder / _BASE_COPY)
     return PeftConfig.from_pretrained(str(folder)).base_model_name_or_path or None if is_adapter(folder) else None
 
 

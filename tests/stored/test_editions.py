@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 import torch
 from peft import LoraConfig, get_peft_model
+from transformers import TrainingArguments
 
-from stanceosaurus_hf import StanceModel, load_model
+from stanceosaurus_hf import ClassBalancedTrainer, StanceModel, load_model
 from stanceosaurus_hf.pretrained import loading
 from stanceosaurus_hf.pretrained.adapters import add_adapter, save_adapter
 from stanceosaurus_hf.training import fitting
@@ -79,6 +80,16 @@ def test_an_adapter_over_a_bundled_model_outlives_an_upgrade(release, tmp_path):
     torch.testing.assert_close(logits_of(load_model(tmp_path / "mine")[0]), logits_of(mine))
 
 
+def test_a_checkpoint_over_a_bundled_model_outlives_that_edition(release, stance_rows, tmp_path):
+    args = TrainingArguments(tmp_path, max_steps=1, save_steps=1, learning_rate=0.01, use_cpu=True)
+    trainer = ClassBalancedTrainer(load_model("stance")[0], args, train_dataset=stance_rows, peft_config=lora())
+    trainer.train()
+    shutil.rmtree(loading.BUNDLED / "stance")
+    release("stance")
+    torch.testing.assert_close(logits_of(load_model(tmp_path / "checkpoint-1")[0]), logits_of(trainer.model))
+
+
+@pytest.mark.filterwarnings("error:.*missing adapter keys")
 @pytest.mark.parametrize("names_its_edition", [True, False])
 def test_a_killed_run_resumes_over_the_weights_it_began_with(
     names_its_edition, release, stance_rows, tmp_path, monkeypatch

@@ -55,6 +55,7 @@ class StanceScorer(Runner):
             )
         self.columns = [*result_columns(self.labels), "warning"]
         self._own_labels, self._scheme, self._threshold = self.config.label_names, scheme, self.config.review_threshold
+        self._reviews_sides = self.config.reviews_sides
         self._name = Path(model).resolve().name if Path(model).is_dir() else str(model)
 
     def predict(self, rows: Any, progress: bool = False, claim: str | None = None, states: bool = False) -> Any:
@@ -116,11 +117,12 @@ class StanceScorer(Runner):
                 result.update(label=side, side=side, side_score=float(chances[self.labels.index(side)]))
         values = chances.round(4).tolist()
         confidence = values[self.labels.index(result["label"])]
+        deciding = result["side_score"] if self._reviews_sides else confidence
         cells = {
             "stance": result["label"],
             "confidence": confidence,
             **{f"p_{label}": value for label, value in zip(self.labels, values, strict=True)},
-            "needs_review": bool(doubts) or decision.doubtful or confidence < self._threshold,
+            "needs_review": bool(doubts) or decision.doubtful or deciding < self._threshold,
             "leaning": result["leaning"],
             "model": self._name,
             "side": result["side"],

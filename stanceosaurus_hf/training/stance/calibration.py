@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -9,12 +10,11 @@ import torch
 from scipy.optimize import minimize_scalar
 
 from ...evaluation.scores import score
+from ...labels import LEANINGS
 from ...modeling.modeling_stance import StanceModel
-from .held_out import HeldOut, Logits
+from .held_out import HeldOut, Logits, Outcome
 from .row_temperature import fit_row_temperature
 
-# One source's probabilities, a row an example, and the indices of its true labels.
-Outcome = tuple[np.ndarray, np.ndarray]
 _SHIFT_STEPS = (0, -0.1, 0.1, -0.25, 0.25, -0.5, 0.5)
 # A shift of 1 must gain a point of macro-F1, so that the search does not chase noise.
 _SHIFT_COST = 0.01
@@ -28,25 +28,38 @@ def calibrate(
     states: list[torch.Tensor] | None = None,
 ) -> dict[str, Any]:
     """Adjusts the model's head, and `outputs` in place to what it now gives. `states` fit a temperature by row."""
-    config = model.config
+    config, classes = model.config, model.config.num_labels
+    by_side = [part.scheme == "3-way" and model.leaning_head is not None for part in validation]
 
-    def outcomes(shifts: np.ndarray | float, temperature: float) -> list[Outcome]:
+    def adjusted(shifts: np.ndarray, temperature: float) -> list[Logits]:
+        """Only a source that is scored by side can tell how to adjust the leanings."""
         return [
-            (part.probabilities((logits + shifts) / temperature, config.label_names, None), part.truth)
-            for part, (logits, _) in zip(validation, outputs, strict=True)
+            (
+                (logits + shifts[:classes]) / temperature,
+                (leanings + shifts[classes:]) / temperature if any(by_side) else leanings,
+            )
+            for logits, leanings in outputs
         ]
 
-    shifts = np.zeros(config.num_labels)
+    def outcomes(shifts: np.ndarray, temperature: float) -> list[Outcome]:
+        pieces = zip(validation, adjusted(shifts, temperature), strict=True)
+        return [part.outcome(*output, config.label_names) for part, output in pieces]
+
+    shifts = unshifted = np.zeros(classes + len(LEANINGS) * any(by_side))
     temperature = fit_temperature(partial(outcomes, shifts))
     if options.get("tune_biases"):
-        shifts = tune_shifts(partial(outcomes, temperature=temperature), config.num_labels)
+        shifts = tune_shifts(partial(outcomes, temperature=temperature), len(shifts))
         temperature = fit_temperature(partial(outcomes, shifts))
-    adjust_logits(model.classifier, shifts, temperature)
-    outputs[:] = [((logits + shifts) / temperature, leanings) for logits, leanings in outputs]
+    adjust_logits(model.classifier, shifts[:classes], temperature)
+    if any(by_side):
+        adjust_logits(model.leaning_head, shifts[classes:], temperature)
+    outputs[:] = adjusted(shifts, temperature)
     facts = {"shifts": shifts.tolist(), "temperature": temperature}
     if states is not None:
         facts["calibration_error"] = fit_row_temperature(model, validation, outputs, states)
-    config.review_threshold = review_threshold(outcomes(0, 1), options.get("review_accuracy", 0.9))
+    config.reviews_sides, final = any(by_side), outcomes(unshifted, 1)
+    reviewed = list(compress(final, by_side)) or final
+    config.review_threshold = review_threshold(reviewed, options.get("review_accuracy", 0.9))
     return facts | {"review_threshold": config.review_threshold}
 
 
@@ -54,7 +67,7 @@ def fit_temperature(outcomes_at: Callable[[float], list[Outcome]]) -> float:
     """The divisor of the logits under which the true labels are likeliest, every source counting equally."""
 
     def surprise(temperature: float) -> float:
-        chances = [probabilities[np.arange(len(truth)), truth] for probabilities, truth in outcomes_at(temperature)]
+        chances = [probabilities[np.arange(len(truth)), truth] for probabilities, _, truth in outcomes_at(temperature)]
         return float(np.mean([-np.log(chance.clip(min=1e-12)).mean() for chance in chances]))
 
     return float(minimize_scalar(surprise, bounds=(0.1, 10), method="bounded").x)
@@ -64,9 +77,7 @@ def tune_shifts(outcomes_at: Callable[[np.ndarray], list[Outcome]], classes: int
     """What to add to each class's logit for the best mean macro-F1 over the sources, found a class at a time."""
 
     def merit(shifts: np.ndarray) -> float:
-        scores = [
-            score(chances.argmax(-1).tolist(), truth.tolist())["macro_f1"] for chances, truth in outcomes_at(shifts)
-        ]
+        scores = [score(answers.tolist(), truth.tolist())["macro_f1"] for _, answers, truth in outcomes_at(shifts)]
         return float(np.mean(scores)) - _SHIFT_COST * float(np.square(shifts).sum())
 
     shifts = np.zeros(classes)
@@ -85,8 +96,8 @@ def adjust_logits(output_layer: torch.nn.Module, shifts: np.ndarray, temperature
 
 def review_threshold(outcomes: list[Outcome], accuracy: float) -> float:
     """The lowest confidence from which predictions are right at least `accuracy` of the time."""
-    confidence = np.concatenate([probabilities.max(-1) for probabilities, _ in outcomes])
-    right = np.concatenate([probabilities.argmax(-1) == truth for probabilities, truth in outcomes])
+    confidence = np.concatenate([outcome.confidence for outcome in outcomes])
+    right = np.concatenate([answers == truth for _, answers, truth in outcomes])
     order = np.argsort(-confidence)
     good_enough = np.flatnonzero(np.cumsum(right[order]) / np.arange(1, len(order) + 1) >= accuracy)
     return float(confidence[order[good_enough[-1]]]) if len(good_enough) else 1.0

@@ -2,17 +2,29 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import softmax
 
 from ...evaluation.scores import score
-from ...labels import fold_probabilities
+from ...labels import LEANINGS, SIDES, fold_label, fold_probabilities
 from ..examples import Row
 
 # The stance logits and, where the model has them, the leaning logits.
 Logits = tuple[np.ndarray, np.ndarray | None]
+
+
+class Outcome(NamedTuple):
+    """One source's probabilities, a row an example, and the indices of its predicted and its true labels."""
+
+    probabilities: np.ndarray
+    answers: np.ndarray
+    truth: np.ndarray
+
+    @property
+    def confidence(self) -> np.ndarray:
+        return self.probabilities[np.arange(len(self.answers)), self.answers]
 
 
 @dataclass
@@ -36,16 +48,18 @@ class HeldOut:
         """The trainer wants labels that the model has; the scores use the source's own."""
         return [row | {"label": row["label"] if row["label"] in model_labels else model_labels[0]} for row in self.rows]
 
-    def probabilities(self, logits: np.ndarray, model_labels: list[str], leanings: np.ndarray | None) -> np.ndarray:
-        probabilities = softmax(logits.astype(float), axis=-1)
-        if self.scheme is None:
-            return probabilities
-        leanings = None if leanings is None else softmax(leanings.astype(float), axis=-1)
-        return fold_probabilities(probabilities, model_labels, self.scheme, leanings)
+    def outcome(self, logits: np.ndarray, leanings: np.ndarray | None, model_labels: list[str]) -> Outcome:
+        """The answers are those that the scorer gives: under 3-way, the side of the likeliest stance."""
+        chances = softmax(logits.astype(float), axis=-1)
+        if self.scheme is not None:
+            leaning_chances = None if leanings is None else softmax(leanings.astype(float), axis=-1)
+            chances = fold_probabilities(chances, model_labels, self.scheme, leaning_chances)
+        if self.scheme != "3-way":
+            return Outcome(chances, chances.argmax(-1), self.truth)
+        sides = [[SIDES.index(fold_label(label, "3-way", leaning)) for leaning in LEANINGS] for label in model_labels]
+        leaning = LEANINGS.index("other") if leanings is None else leanings.argmax(-1)
+        return Outcome(chances, np.array(sides)[logits.argmax(-1), leaning], self.truth)
 
-    def score(self, probabilities: np.ndarray) -> dict[str, Any]:
-        return score(
-            [self.labels[index] for index in probabilities.argmax(-1)],
-            [row["label"] for row in self.rows],
-            order=self.labels,
-        )
+    def score(self, outcome: Outcome) -> dict[str, Any]:
+        answers = [self.labels[index] for index in outcome.answers]
+        return score(answers, [row["label"] for row in self.rows], order=self.labels)

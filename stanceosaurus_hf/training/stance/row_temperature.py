@@ -13,7 +13,7 @@ from ...inference.engine.batching import batch_tokens, in_batches
 from ...inference.engine.hardware import in_fastest_float
 from ...modeling.modeling_stance import MOST_SHARPNESS, StanceModel
 from ..examples import Row
-from .held_out import HeldOut, Logits
+from .held_out import HeldOut, Logits, Outcome
 
 # Each row's logits are multiplied by the exponential of its entry; out comes each row's loss.
 Losses = Callable[[np.ndarray], np.ndarray]
@@ -47,30 +47,32 @@ def fit_row_temperature(
     """Returns each source's calibration error with one temperature, and by row on claims that the fit did not see."""
     ends = np.cumsum([len(part.rows) for part in validation])[:-1]
 
-    def scaled(entries: np.ndarray) -> list[np.ndarray]:
+    def scaled(entries: np.ndarray) -> list[Logits]:
         pieces = zip(outputs, np.split(entries.clip(-MOST_SHARPNESS, MOST_SHARPNESS), ends), strict=True)
-        return [logits * np.exp(piece)[:, None] for (logits, _), piece in pieces]
+        return [(logits * np.exp(piece)[:, None], leanings) for (logits, leanings), piece in pieces]
 
-    def chances(entries: np.ndarray) -> list[np.ndarray]:
+    def outcomes(entries: np.ndarray) -> list[Outcome]:
         pieces = zip(validation, scaled(entries), strict=True)
-        return [part.probabilities(logits, model.config.label_names, None) for part, logits in pieces]
+        return [part.outcome(*output, model.config.label_names) for part, output in pieces]
 
     inputs = torch.cat(states).double().cpu().numpy()
     unchanged = np.zeros(len(inputs))
-    answers = [piece.argmax(-1) for piece in chances(unchanged)]
+    answers = [outcome.answers for outcome in outcomes(unchanged)]
 
     def losses(entries: np.ndarray) -> np.ndarray:
         """How badly confidence foretells whether the answer is right, every source counting equally."""
         by_source = []
-        for part, piece, answer in zip(validation, chances(entries), answers, strict=True):
-            confidence = piece[np.arange(len(piece)), answer]
-            by_source.append(-np.log(np.where(answer == part.truth, confidence, 1 - confidence) + 1e-6) / len(piece))
+        for outcome, answer in zip(outcomes(entries), answers, strict=True):
+            confidence = outcome._replace(answers=answer).confidence
+            by_source.append(
+                -np.log(np.where(answer == outcome.truth, confidence, 1 - confidence) + 1e-6) / len(answer)
+            )
         return np.concatenate(by_source)
 
     def errors(entries: np.ndarray) -> dict[str, float]:
         return {
-            part.name: expected_calibration_error(piece.max(-1), piece.argmax(-1) == part.truth)
-            for part, piece in zip(validation, chances(entries), strict=True)
+            part.name: expected_calibration_error(outcome.confidence, outcome.answers == outcome.truth)
+            for part, outcome in zip(validation, outcomes(entries), strict=True)
         }
 
     claims = [claim for part in validation for claim in part.claims]
@@ -79,7 +81,7 @@ def fit_row_temperature(
     head: Any = model.sharpness
     head.weight.copy_(torch.from_numpy(weights))
     head.bias.fill_(bias)
-    outputs[:] = zip(scaled(inputs @ weights + bias), [leanings for _, leanings in outputs], strict=True)
+    outputs[:] = scaled(inputs @ weights + bias)
     return report
 
 

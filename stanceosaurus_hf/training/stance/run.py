@@ -67,7 +67,7 @@ def run_stance_recipe(recipe: Recipe) -> dict[str, Any]:
         logits = evaluation.predictions
         pieces = np.split(logits, np.cumsum([len(part.rows) for part in validation])[:-1])
         scores = {
-            f"{part.name}_macro_f1": part.score(part.probabilities(piece, labels, None))["macro_f1"]
+            f"{part.name}_macro_f1": part.score(part.outcome(piece, None, labels))["macro_f1"]
             for part, piece in zip(validation, pieces, strict=True)
         }
         return {"macro_f1": fmean(scores.values())} | scores
@@ -170,16 +170,15 @@ def _classify(model: StanceModel, part: HeldOut, states: torch.Tensor) -> Logits
 def _score_and_store(
     trainer: ClassBalancedTrainer, part: HeldOut, output: Logits, split: str, recipe: Recipe
 ) -> dict[str, Any]:
-    logits, leanings = output
-    probabilities = part.probabilities(logits, trainer.classifier.config.label_names, leanings)
+    outcome = part.outcome(*output, trainer.classifier.config.label_names)
     if trainer.args.should_save:
         folder = Path(recipe.output_dir) / "predictions"
         folder.mkdir(parents=True, exist_ok=True)
         results = (
             row
-            | {"stance": part.labels[int(values.argmax())], "confidence": float(values.max())}
+            | {"stance": part.labels[answer], "confidence": float(values[answer])}
             | {f"p_{label}": float(value) for label, value in zip(part.labels, values, strict=True)}
-            for row, values in zip(part.rows, probabilities, strict=True)
+            for row, values, answer in zip(part.rows, outcome.probabilities, outcome.answers, strict=True)
         )
         write_rows(folder / f"{split}-{part.name}.jsonl", results)
-    return part.score(probabilities)
+    return part.score(outcome)

@@ -75,11 +75,10 @@ def test_other_languages_go_to_the_multilingual_model(scorer):
 
 @pytest.fixture(scope="module")
 def pass_rates():
-    return runpy.run_path(str(BEHAVIOUR))["pass_rates"]("stance", 100)
+    return runpy.run_path(str(BEHAVIOUR))["passes"]("stance", english=True)
 
 
 @pytest.mark.pretrained
 @pytest.mark.parametrize("behaviour, floor", FLOORS)
 def test_behaviour_does_not_fall_below_its_floor(pass_rates, behaviour, floor):
-    rate, _ = pass_rates[behaviour]
-    assert rate >= floor
+    assert pass_rates[behaviour].mean() >= floor
