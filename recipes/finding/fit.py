@@ -18,7 +18,7 @@ from states import States
 
 from stanceosaurus_hf.hub.training_facts import RUN_FILE
 from stanceosaurus_hf.inference.verify.topic_gate import TopicGate
-from stanceosaurus_hf.modeling.finding_results import chosen_dossiers
+from stanceosaurus_hf.modeling.finding_results import select_evidence
 from stanceosaurus_hf.modeling.modeling_finding import FindingModel
 from stanceosaurus_hf.pretrained.adapters import save_adapter
 from stanceosaurus_hf.pretrained.loading import BUNDLED
@@ -38,11 +38,11 @@ ENCODERS: dict[str, dict[str, Any]] = {
 
 def findings_of(rows: Sequence[Row], model: FindingModel, states: States) -> Odds:
     """As `verify` finds them, but from cached states."""
-    dossiers = chosen_dossiers(rows, model.config, TopicGate())
-    pairs = [pair for dossier in dossiers for pair in dossier.pairs]
+    selections = select_evidence(rows, model.config, TopicGate())
+    pairs = [pair for selection in selections for pair in selection.pairs]
     with torch.no_grad():
         stances = as_stances(pairs, model.classifier(states.head_inputs(pairs)))
-    return [dossier.probabilities(stances, model.weigh) for dossier in dossiers]
+    return [selection.probabilities(stances, model.weigh) for selection in selections]
 
 
 def source(name: str) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from states import States
 from torch import Tensor
 
 from stanceosaurus_hf.modeling.configuration_finding import FINDINGS, STANCES
-from stanceosaurus_hf.modeling.finding_results import SIGNALS, Dossier, Pair, Stances, chosen_dossiers
+from stanceosaurus_hf.modeling.finding_results import SIGNALS, ClaimEvidence, Pair, Stances, select_evidence
 from stanceosaurus_hf.modeling.finding_text import CUES
 from stanceosaurus_hf.modeling.modeling_finding import FindingModel
 
@@ -56,17 +56,17 @@ def as_stances(pairs: Sequence[Pair], logits: Tensor) -> Stances:
     return {pair: dict(zip(STANCES, row, strict=True)) for pair, row in zip(pairs, chances, strict=True)}
 
 
-def labelled_pairs(rows: Sequence[Row], dossiers: Sequence[Dossier]) -> dict[Pair, set[str]]:
+def labelled_pairs(rows: Sequence[Row], selections: Sequence[ClaimEvidence]) -> dict[Pair, set[str]]:
     """Every pair that is read, with its right stances if known. Excerpts read together take the claim's."""
-    right: dict[Pair, set[str]] = {pair: set() for dossier in dossiers for pair in dossier.pairs}
-    for row, dossier in zip(rows, dossiers, strict=True):
-        for excerpt in dossier.candidates:
-            if sum(other.passage == excerpt.passage for other in dossier.candidates) == 1:
-                right[dossier.pair(excerpt)] = (
-                    right[dossier.pair(excerpt)] or row["evidence"][excerpt.passage]["stances"]
+    right: dict[Pair, set[str]] = {pair: set() for selection in selections for pair in selection.pairs}
+    for row, selection in zip(rows, selections, strict=True):
+        for excerpt in selection.candidates:
+            if sum(other.passage == excerpt.passage for other in selection.candidates) == 1:
+                right[selection.pair(excerpt)] = (
+                    right[selection.pair(excerpt)] or row["evidence"][excerpt.passage]["stances"]
                 )
-        if len(dossier.together) == len(dossier.candidates) > 1 and "conflicting" not in row["findings"]:
-            right[dossier.pair(*dossier.together)] = set().union(*(STANCES_OF[name] for name in row["findings"]))
+        if len(selection.together) == len(selection.candidates) > 1 and "conflicting" not in row["findings"]:
+            right[selection.pair(*selection.together)] = set().union(*(STANCES_OF[name] for name in row["findings"]))
     return right
 
 
@@ -135,8 +135,8 @@ def fit_heads(model: FindingModel, states: States, rows: Sequence[Row]) -> tuple
     Returns the penalty that cross-validation by claim chose, and each row's findings from layers fitted without it.
     """
     nli = Layer(model.classifier.weight.detach().clone(), model.classifier.bias.detach().clone())
-    dossiers = chosen_dossiers(rows, model.config)
-    answers = labelled_pairs(rows, dossiers)
+    selections = select_evidence(rows, model.config)
+    answers = labelled_pairs(rows, selections)
     pairs = list(answers)
     inputs, right = states.head_inputs(pairs), mask_of(list(answers.values()), STANCES)
     known, folds = right.any(1), torch.tensor([fold_of(pair.claim) for pair in pairs])
@@ -152,12 +152,12 @@ def fit_heads(model: FindingModel, states: States, rows: Sequence[Row]) -> tuple
     penalty = min(tried, key=lambda penalty: loss_of(tried[penalty][known], right[known]))
     # The weighing must learn from stances as unsure as those of new claims.
     stances = as_stances(pairs, tried[penalty])
-    weighed = [(row, dossier) for row, dossier in zip(rows, dossiers, strict=True) if dossier.signals(stances)]
-    signals = torch.tensor([dossier.signals(stances) for _, dossier in weighed])
+    weighed = [(row, selection) for row, selection in zip(rows, selections, strict=True) if selection.signals(stances)]
+    signals = torch.tensor([selection.signals(stances) for _, selection in weighed])
     findings = mask_of([row["findings"] for row, _ in weighed], FINDINGS)
-    claim_folds = torch.tensor([fold_of(dossier.claim) for _, dossier in weighed])
+    claim_folds = torch.tensor([fold_of(selection.claim) for _, selection in weighed])
     without = [fit_weighing(signals[claim_folds != fold], findings[claim_folds != fold]) for fold in range(FOLDS)]
 
     model.classifier.load_state_dict(vars(fit_classifier(nli, inputs[known], right[known], penalty)))
     model.weighing.load_state_dict(vars(fit_weighing(signals, findings)))
-    return penalty, [dossier.probabilities(stances, without[fold_of(dossier.claim)].weigh) for dossier in dossiers]
+    return penalty, [each.probabilities(stances, without[fold_of(each.claim)].weigh) for each in selections]

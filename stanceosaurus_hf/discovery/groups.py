@@ -25,8 +25,8 @@ GROUPING = {ENGLISH_ENCODER: (0.5, 0.32), SENTENCE_ENCODER: (0.8, 0.2)}
 TRANSLATION_COSINE = 0.625
 _FEWEST_KEYWORDS = 3  # "Fake news!" is no claim, however many say it
 _TEXTS_AT_ONCE = 256
-# A few foreign posts must not have every English group embedded again, so only the largest are offered to them.
-_LEAST_OFFERED, _OFFERED_FOR_EACH = 1000, 2
+# A few foreign posts must not have every English group embedded again, so only the largest are compared with them.
+_LEAST_CANDIDATES, _CANDIDATES_FOR_EACH = 1000, 2
 _POSTS_TO_WORD_FROM, _SENTENCES_TO_CHOOSE_FROM = 5, 12
 _CLAIM_CHANCE_WEIGHT = 0.2
 _HEAD_START = 0.12  # for the earliest post, and for the most shared; one that doubts starts as far behind
@@ -114,14 +114,14 @@ class GroupSearch:
     def _join_translations(self, english: list[Group], others: list[Group]) -> list[Group]:
         """Each other group joins the nearest in another language, English or larger, if that is near enough."""
         english, others = (sorted(each, key=lambda group: -len(group.posts)) for each in (english, others))
-        offered = english[: max(_LEAST_OFFERED, _OFFERED_FOR_EACH * len(others))]
-        typical, _ = self._vectors([self._text(group.wordings[0]) for group in offered], SENTENCE_ENCODER, "Joining")
-        vectors = np.array([*typical, *(group.centre for group in others[:_LEAST_OFFERED])])
-        names = ["en"] * len(offered) + [language_family(self._text(group.wordings[0])) for group in others]
+        candidates = english[: max(_LEAST_CANDIDATES, _CANDIDATES_FOR_EACH * len(others))]
+        typical, _ = self._vectors([self._text(group.wordings[0]) for group in candidates], SENTENCE_ENCODER, "Joining")
+        vectors = np.array([*typical, *(group.centre for group in others[:_LEAST_CANDIDATES])])
+        names = ["en"] * len(candidates) + [language_family(self._text(group.wordings[0])) for group in others]
         languages = np.unique(names, return_inverse=True)[1]
         families = [[group] for group in english]
-        family_of = families[: len(offered)]
-        for place, group in enumerate(others, len(offered)):
+        family_of = families[: len(candidates)]
+        for place, group in enumerate(others, len(candidates)):
             before = min(place, len(vectors))
             cosines = np.where(languages[:before] != languages[place], vectors[:before] @ group.centre, -1)
             if cosines.max(initial=-1) >= TRANSLATION_COSINE:

@@ -74,6 +74,12 @@ def interval(resampled: np.ndarray) -> list[float] | None:
     return np.percentile(resampled, [2.5, 97.5]).tolist() if len(resampled) else None
 
 
+def p_value(differences: np.ndarray) -> float | None:
+    """Two-sided, from the difference between two systems on each resample."""
+    on_rarer_side = int(min((differences <= 0).sum(), (differences >= 0).sum()))
+    return min(1.0, 2 * (on_rarer_side + 1) / (len(differences) + 1)) if len(differences) else None
+
+
 def _numbered(values: Labels) -> np.ndarray:
     numbers: dict[Hashable, int] = {}
     return np.array([numbers.setdefault(value, len(numbers)) for value in values], dtype=int)

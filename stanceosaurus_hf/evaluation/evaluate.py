@@ -9,12 +9,13 @@ from typing import Any
 from ..labels import canonical_label, fold_rows, scheme_labels
 from ..posts.records import Row
 from ..posts.selection import require_columns, select_rows
+from ..pretrained.loading import load_config
 from .bootstrap import RESAMPLES
 from .gold import Gold, read_gold, read_gold_beside_predictions
 from .predictions import Prediction, match_predictions
 from .report import Outcome, Resampling, build_report
 from .schemes import default_scheme, fold_prediction, labels_of_file
-from .systems import predict_stances, predict_verdicts, rate_claims, stance_labels
+from .systems import are_veracity_models, predict_stances, predict_verdicts
 
 REPORT_FORMAT = 1
 _FROM_FILES = "_predictions"  # A row keeps its predictions under this key, so that they are filtered with it.
@@ -22,7 +23,7 @@ _FROM_FILES = "_predictions"  # A row keeps its predictions under this key, so t
 
 @dataclass
 class Evaluation:
-    """The options of `stanceosaurus evaluate`, which docs/evaluation.md describes."""
+    """The options of `stanceosaurus evaluate`, which its `--help` describes."""
 
     data: str | None = None
     config: str | None = None
@@ -98,7 +99,7 @@ def _with_both_systems(request: Evaluation) -> Evaluation:
 def _read(request: Evaluation) -> Gold:
     if request.models and request.predictions:
         raise ValueError("Give models or files of predictions, not both.")
-    is_veracity = rate_claims(request.models) if request.models else None
+    is_veracity = are_veracity_models(request.models) if request.models else None
     files = [Path(path).resolve() for path in request.predictions]
     # Read as a labelled table, a results file would be scored against its own predictions.
     if request.data is not None and Path(request.data).resolve() not in files:
@@ -137,12 +138,9 @@ def _from_files(rows: list[Row]) -> list[list[Prediction]]:
     return [list(system) for system in zip(*(row[_FROM_FILES] for row in rows), strict=True)]
 
 
-def _system_labels(request: Evaluation, rows: list[Row]) -> list[list[str]]:
-    return [*map(stance_labels, request.models), *(labels_of_file(system, rows) for system in _from_files(rows))]
-
-
 def _checked_default_scheme(request: Evaluation, rows: list[Row]) -> str | None:
-    system_labels = _system_labels(request, rows)
+    system_labels = [load_config(model).label_names for model in request.models]
+    system_labels += [labels_of_file(system, rows) for system in _from_files(rows)]
     scheme = default_scheme(rows, system_labels)
     for labels in system_labels if scheme is None else ():
         if unknown := sorted({row["label"] for row in rows}.difference(labels)):

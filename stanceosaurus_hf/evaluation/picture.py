@@ -8,6 +8,7 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from ..posts.writers import replacing
+from ..terminal import percent
 
 FORMATS = (".png", ".svg", ".pdf")
 
@@ -39,7 +40,7 @@ def draw_confusion(report: dict[str, Any], path: str | Path) -> None:
         axes.tick_params(length=0)
         axes.spines[:].set_visible(False)
         systems = len(report["systems"])
-        title = f"Macro-F1 {100 * report['macro_f1']['mean']:.1f} on {report['rows']:,} rows"
+        title = f"Macro-F1 {percent(report['macro_f1']['mean'])} on {report['rows']:,} rows"
         title += f", mean of {systems}" if systems > 1 else ""
         axes.set_title(f"{title}\nRows, and their share of the true class", fontsize=11)
         figure.savefig(draft, dpi=150)

@@ -25,10 +25,6 @@ class Prediction:
     side_confidence: float | None = None
 
 
-def read_table(path: str) -> list[Row]:
-    return [post.values for post in read_filled(path)[1]]
-
-
 def read_filled(path: str) -> tuple[PostFile, list[Post]]:
     file, posts = read_whole(path)
     if not posts:

@@ -10,12 +10,10 @@ import numpy as np
 
 from ..posts.records import Row
 from ..posts.values import as_text
-from .bootstrap import interval, resampled_macro_f1
-from .comparison import compare
+from .bootstrap import interval, p_value, resampled_macro_f1
 from .groups import resampling_groups
 from .predictions import Prediction
-from .scores import expected_calibration_error, score
-from .spread import mean_and_deviation
+from .scores import expected_calibration_error, mean_and_deviation, score
 
 AVERAGES = ("macro_f1", "micro_f1", "macro_precision", "macro_recall")
 
@@ -86,8 +84,27 @@ def _summary(outcomes: list[Outcome], resampling: Resampling) -> tuple[dict[str,
     summary["majority"] = {name: majority[name] for name in AVERAGES}
     if outcomes[0].against:
         other_scores, other_resampled = scored([outcome.against for outcome in outcomes])
-        summary["comparison"] = compare(scores, other_scores, resampled - other_resampled)
+        summary["comparison"] = _comparison(scores, other_scores, resampled - other_resampled)
     return {"rows": len(outcomes), "groups": len(set(groups)), "group_unit": unit} | summary, scores
+
+
+def _comparison(own: list[dict[str, Any]], against: list[dict[str, Any]], resampled: np.ndarray) -> dict[str, Any]:
+    """From each side's scores, one for each seed, and the paired difference in macro-F1 on each resample."""
+
+    def difference(measure: str, label: str | None = None) -> dict[str, Any]:
+        ours, theirs = (
+            fmean((scores if label is None else scores["per_class"][label])[measure] for scores in side)
+            for side in (own, against)
+        )
+        return {"against": theirs, "difference": ours - theirs}
+
+    resampled = resampled.round(12)  # Seeds that are averaged in another order still tie.
+    classes = [name for name, scores in own[0]["per_class"].items() if scores["support"]]
+    return {
+        "macro_f1": difference("macro_f1") | {"interval": interval(resampled), "p_value": p_value(resampled)},
+        "micro_f1": difference("micro_f1"),
+        "per_class": {name: difference("f1", name) for name in classes},
+    }
 
 
 def _calibration_errors(outcomes: list[Outcome]) -> list[float]:

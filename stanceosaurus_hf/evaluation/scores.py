@@ -1,6 +1,7 @@
 """The one definition of macro-F1 and of calibration error. F1 comes from the file that `evaluate.load` runs."""
 
 from collections.abc import Hashable, Sequence
+from statistics import fmean, stdev
 from typing import Any
 
 import numpy as np
@@ -18,21 +19,20 @@ def score(predicted: Labels, gold: Labels, sites: Labels | None = None, order: L
     of `per_class`.
     """
     if sites is None:
-        return macro_f1(predicted, gold, labels=[label for label in order if label in gold] or gold)
-    return macro_f1(predicted, gold, groups=sites)
-
-
-def macro_f1(
-    predictions: Sequence[Any],
-    references: Sequence[Any],
-    labels: Sequence[Any] | None = None,
-    groups: Sequence[Any] | None = None,
-) -> dict[str, Any]:
-    """See `metrics/macro_f1/README.md` for the arguments and the result."""
-    return f1_function()(predictions, references, labels, groups)
+        return f1_function()(predicted, gold, labels=[label for label in order if label in gold] or gold)
+    return f1_function()(predicted, gold, groups=sites)
 
 
 def expected_calibration_error(confidence: np.ndarray, right: np.ndarray, bins: int = 10) -> float:
     """The mean gap between confidence and accuracy, over equally wide bins of confidence."""
     members = np.minimum((confidence * bins).astype(int), bins - 1)
     return float(np.abs(np.bincount(members, weights=confidence - right)).sum() / len(confidence))
+
+
+def mean_and_deviation(values: Sequence[float]) -> dict[str, Any]:
+    """One score over several seeds. The deviation is the sample's, so it needs two values."""
+    return {
+        "mean": fmean(values) if values else None,
+        "deviation": stdev(values) if len(values) > 1 else None,
+        "values": list(values),
+    }

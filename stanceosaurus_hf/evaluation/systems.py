@@ -10,16 +10,11 @@ from ..pretrained.loading import load_config
 from .predictions import Prediction
 
 
-def rate_claims(models: Sequence[str]) -> bool:
-    """Whether these are veracity models."""
+def are_veracity_models(models: Sequence[str]) -> bool:
     kinds = {not isinstance(load_config(model), StanceConfig) for model in models}
     if len(kinds) > 1:
         raise ValueError("Stance and veracity models cannot be averaged or compared: evaluate them one kind at a time.")
     return kinds.pop()
-
-
-def stance_labels(model: str) -> list[str]:
-    return load_config(model).label_names
 
 
 def predict_stances(

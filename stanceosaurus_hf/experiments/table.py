@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..evaluation.spread import mean_and_deviation
+from ..evaluation.scores import mean_and_deviation
 from ..terminal import markdown_table, percent
 from .grid import Column, Grid, reported_source
 from .plan import RowPlan, is_finished, plan_row, read_scores

@@ -10,7 +10,7 @@ import torch
 from huggingface_hub import get_hf_file_metadata, hf_hub_url, try_to_load_from_cache
 from huggingface_hub.errors import HfHubHTTPError
 from safetensors import SafetensorError
-from transformers import AutoModel, AutoTokenizer, PreTrainedConfig, PreTrainedModel, PreTrainedTokenizerBase
+from transformers import AutoModel, PreTrainedConfig, PreTrainedModel
 
 # These number positions from the padding id plus one, which costs them the first slots.
 _OFFSET_POSITIONS = {"roberta", "xlm-roberta", "xlm-roberta-xl", "camembert", "mpnet", "longformer"}
@@ -64,21 +64,12 @@ def loaded_commit(name: str, revision: str | None) -> str | None:
     return Path(config).parent.name if isinstance(config, str) else revision
 
 
-def load_tokenizer(name: str, revision: str | None = None) -> PreTrainedTokenizerBase:
-    return load_pretrained(AutoTokenizer, name, revision=revision)
-
-
 def build_backbone(config: PreTrainedConfig) -> PreTrainedModel:
     """An encoder with random weights, from its own config."""
     backbone = AutoModel.from_config(config, trust_remote_code=False)
     if getattr(backbone, "pooler", None) is not None:
         backbone.pooler = None  # Unused weights break distributed training.
     return backbone
-
-
-def copy_encoder_weights(encoder: PreTrainedModel, backbone: PreTrainedModel) -> None:
-    weights = encoder.base_model.state_dict()
-    backbone.load_state_dict({name: weights[name] for name in backbone.state_dict()})
 
 
 def token_limit(backbone_config: PreTrainedConfig) -> int:
@@ -102,5 +93,6 @@ def eager_attention(backbone: PreTrainedModel) -> Iterator[None]:
 
 
 def token_mean(states: torch.Tensor, attention_mask: torch.Tensor) -> torch.Tensor:
+    """The mean of each text's states, without its padding. Zeros for a text that has no token."""
     mask = attention_mask[..., None].to(states.dtype)
-    return (states * mask).sum(1) / mask.sum(1)
+    return (states * mask).sum(1) / mask.sum(1).clamp(min=1)

@@ -23,13 +23,13 @@ class Pair(NamedTuple):
 
 
 # For each pair, the probabilities of `STANCES`.
-Reader = Callable[[list[Pair]], Iterable[Sequence[float]]]
+PairClassifier = Callable[[list[Pair]], Iterable[Sequence[float]]]
 # For each pair, whether its text is worth reading.
 Gate = Callable[[list[Pair]], Iterable[bool]]
 Stances = Mapping[Pair, Mapping[str, float]]
 
 
-class Dossier:
+class ClaimEvidence:
     """One claim's evidence, in the excerpts that will be read."""
 
     def __init__(self, row: Mapping[str, Any], config: FindingConfig) -> None:
@@ -134,26 +134,26 @@ class Dossier:
         return [passage | mark for passage, mark in zip(self.passages, marks, strict=True)]
 
 
-def chosen_dossiers(
+def select_evidence(
     rows: Iterable[Mapping[str, Any]], config: FindingConfig, gate: Gate | None = None
-) -> list[Dossier]:
-    dossiers = [Dossier(row, config) for row in rows]
-    candidates = list(dict.fromkeys(dossier.pair(excerpt) for dossier in dossiers for excerpt in dossier.candidates))
+) -> list[ClaimEvidence]:
+    selections = [ClaimEvidence(row, config) for row in rows]
+    candidates = list(dict.fromkeys(each.pair(excerpt) for each in selections for excerpt in each.candidates))
     on_topic = dict(zip(candidates, gate(candidates) if gate else [True] * len(candidates), strict=True))
-    for dossier in dossiers:
-        dossier.choose(on_topic.__getitem__)
-    return dossiers
+    for selection in selections:
+        selection.choose(on_topic.__getitem__)
+    return selections
 
 
 def find(
     rows: Sequence[Mapping[str, Any]],
     config: FindingConfig,
-    read: Reader,
+    read: PairClassifier,
     weigh: Callable[[list[float]], list[float]],
     gate: Gate | None = None,
 ) -> list[dict[str, Any]]:
     """For each row `finding, finding_confidence, finding_probabilities, deciding_sentences` and `evidence`."""
-    dossiers = chosen_dossiers(rows, config, gate)
+    selections = select_evidence(rows, config, gate)
     stances: dict[Pair, dict[str, float]] = {}
 
     def read_new(pairs: Iterable[Pair]) -> None:
@@ -161,25 +161,25 @@ def find(
             for pair, chances in zip(new, read(new), strict=True):
                 stances[pair] = dict(zip(STANCES, chances, strict=True))
 
-    read_new(pair for dossier in dossiers for pair in dossier.pairs)
-    odds = [dossier.probabilities(stances, weigh) for dossier in dossiers]
+    read_new(pair for selection in selections for pair in selection.pairs)
+    odds = [selection.probabilities(stances, weigh) for selection in selections]
     findings = [max(chances, key=chances.__getitem__) for chances in odds]
-    deciding = [dossier.deciding(finding, stances) for dossier, finding in zip(dossiers, findings, strict=True)]
+    deciding = [selection.deciding(finding, stances) for selection, finding in zip(selections, findings, strict=True)]
     read_new(
         pair
-        for dossier, excerpts in zip(dossiers, deciding, strict=True)
+        for selection, excerpts in zip(selections, deciding, strict=True)
         for side, excerpt in excerpts
-        for pair in dossier.sentence_pairs(side, excerpt, stances)
+        for pair in selection.sentence_pairs(side, excerpt, stances)
     )
     return [
         {
             "finding": finding,
             "finding_confidence": chances[finding],
             "finding_probabilities": chances,
-            "deciding_sentences": [dossier.quote(side, excerpt, stances) for side, excerpt in excerpts],
-            "evidence": dossier.evidence(stances),
+            "deciding_sentences": [selection.quote(side, excerpt, stances) for side, excerpt in excerpts],
+            "evidence": selection.evidence(stances),
         }
-        for dossier, chances, finding, excerpts in zip(dossiers, odds, findings, deciding, strict=True)
+        for selection, chances, finding, excerpts in zip(selections, odds, findings, deciding, strict=True)
     ]
 
 

@@ -31,7 +31,6 @@ class FindingModel(PortableModel):
 
     config_class = FindingConfig
     config: FindingConfig
-    accepts_loss_kwargs = False
 
     def __init__(self, config: FindingConfig) -> None:
         super().__init__(config)

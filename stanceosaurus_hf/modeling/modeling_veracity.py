@@ -11,12 +11,12 @@ from transformers import PreTrainedTokenizerBase
 from transformers.utils import ModelOutput, can_return_tuple
 
 from .configuration_veracity import VeracityConfig
-from .encoders import build_backbone, token_limit
+from .encoders import build_backbone, token_limit, token_mean
 from .pipeline_veracity import VeracityPipeline  # noqa: F401  (a remotely loaded model needs the file to save it again)
 from .portable import PortableModel
 from .veracity_features import TextEncoder, VeracityCollator, encode_rows, tokenize
 from .veracity_head import MASKED, SingleTaskHeads, VeracityHead
-from .veracity_layers import AverageEncoder, BiLstmEncoder, masked_mean
+from .veracity_layers import AverageEncoder, BiLstmEncoder
 from .veracity_lexical import LexicalScorer
 
 _WORD_ENCODERS: dict[str, type[BiLstmEncoder | AverageEncoder]] = {"bilstm": BiLstmEncoder, "average": AverageEncoder}
@@ -44,7 +44,6 @@ class VeracityModel(PortableModel):
 
     config_class = VeracityConfig
     config: VeracityConfig
-    accepts_loss_kwargs = False
 
     def __init__(self, config: VeracityConfig) -> None:
         super().__init__(config)
@@ -84,7 +83,7 @@ class VeracityModel(PortableModel):
         """One vector for each text, standardised so that the head learns at one rate whatever the encoder."""
         if self.config.sentence_encoder == "transformer":
             states = self.backbone(input_ids=input_ids, attention_mask=attention_mask.long()).last_hidden_state
-            vectors = masked_mean(states, attention_mask)
+            vectors = token_mean(states.float(), attention_mask)
         else:
             vectors = self.word_encoder(input_ids, attention_mask)
         return nn.functional.layer_norm(vectors.float(), [self.sentence_size])

@@ -1,11 +1,10 @@
 """`pipeline("claim-finding")`."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from .finding_results import Pair, find
-from .pipeline_rows import NOT_GIVEN, ranked_labels
 from .pipeline_veracity import VeracityPipeline
+from .rows import Row
 
 _PAIRS_AT_ONCE = 8
 
@@ -20,12 +19,10 @@ class FindingPipeline(VeracityPipeline):
     It takes the same rows as `claim-veracity`.
     """
 
-    def _forward(self, inputs: dict[str, Any]) -> dict[str, Any]:
-        # The stock batching gives a list of each input's list, and wants the same back.
-        batched = not isinstance(inputs["rows"][0], Mapping)
-        rows = [row for (row,) in inputs["rows"]] if batched else inputs["rows"]
-        results = find(rows, self.model.config, self._read, self.model.weigh)
-        return {"results": [[result] for result in results] if batched else results}
+    _scores_key = "finding_probabilities"
+
+    def _results(self, rows: list[Row]) -> list[dict[str, Any]]:
+        return find(rows, self.model.config, self._read, self.model.weigh)
 
     def _read(self, pairs: list[Pair]) -> list[list[float]]:
         stances = []
@@ -34,7 +31,3 @@ class FindingPipeline(VeracityPipeline):
             batch = self.model.collator(self.tokenizer)(self.model.encode_rows(rows, self.tokenizer))
             stances += self.model(**batch.to(self.model.device)).logits.float().softmax(-1).tolist()
         return stances
-
-    def postprocess(self, outputs: dict[str, Any], top_k: int | None = NOT_GIVEN) -> Any:
-        result = outputs["results"][0]
-        return result if top_k is NOT_GIVEN else ranked_labels(result["finding_probabilities"], top_k, None)

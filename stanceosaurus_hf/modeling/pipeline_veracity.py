@@ -5,7 +5,7 @@ from typing import Any
 
 from .pipeline_rows import NOT_GIVEN, RowPipeline, given, ranked_labels, top_k_setting
 from .rows import Row
-from .veracity_results import verify_batch
+from .veracity_results import require_claim, verify_batch
 
 
 class VeracityPipeline(RowPipeline):
@@ -19,6 +19,8 @@ class VeracityPipeline(RowPipeline):
     `site=` gives the scale of the rows that name none.
     """
 
+    _scores_key = "probabilities"
+
     def _sanitize_parameters(
         self, site: str | None = None, top_k: int | None = NOT_GIVEN, truncation: bool = True, padding: Any = None
     ) -> tuple[dict, dict, dict]:
@@ -30,11 +32,10 @@ class VeracityPipeline(RowPipeline):
         return "claim", "evidence"
 
     def _checked(self, row: Row, settings: Mapping[str, Any], name: str) -> Row:
-        if "claim" in row:
-            return row
-        if "text" not in row:
-            raise ValueError(f'{name} has no claim. Give each as {{"claim": ..., "site": ..., "evidence": [...]}}.')
-        return row | {"claim": row["text"]} | given(evidence=row.get("text_pair"))
+        if "claim" not in row and "text" in row:
+            row = row | {"claim": row["text"]} | given(evidence=row.get("text_pair"))
+        require_claim(row, name)
+        return row
 
     def preprocess(self, claim: str | Mapping[str, Any], site: str | None = None) -> dict[str, Any]:
         row = self._row(claim, {})
@@ -43,10 +44,13 @@ class VeracityPipeline(RowPipeline):
 
     def _forward(self, inputs: dict[str, Any]) -> dict[str, Any]:
         if isinstance(inputs["rows"][0], Mapping):
-            return {"results": verify_batch(self.model, self.tokenizer, inputs["rows"])}
-        results = verify_batch(self.model, self.tokenizer, [row for (row,) in inputs["rows"]])
-        return {"results": [[result] for result in results]}
+            return {"results": self._results(inputs["rows"])}
+        # The stock batching gives a list of each input's list, and wants the same back.
+        return {"results": [[result] for result in self._results([row for (row,) in inputs["rows"]])]}
+
+    def _results(self, rows: list[Row]) -> list[dict[str, Any]]:
+        return verify_batch(self.model, self.tokenizer, rows)
 
     def postprocess(self, outputs: dict[str, Any], top_k: int | None = NOT_GIVEN) -> Any:
         result = outputs["results"][0]
-        return result if top_k is NOT_GIVEN else ranked_labels(result["probabilities"], top_k, result["warning"])
+        return result if top_k is NOT_GIVEN else ranked_labels(result[self._scores_key], top_k, result.get("warning"))

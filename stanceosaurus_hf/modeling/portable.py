@@ -14,7 +14,7 @@ from transformers import AutoConfig, AutoTokenizer, PreTrainedConfig, PreTrained
 from transformers.utils import ADAPTER_CONFIG_NAME, ADAPTER_WEIGHTS_NAME, cached_file
 
 from .card_edits import CARD_FILE, ID_PLACEHOLDER, is_generated, with_model_id, with_tags, without_scores
-from .encoders import copy_encoder_weights, load_encoder, load_tokenizer, loaded_commit
+from .encoders import load_encoder, load_pretrained, loaded_commit
 from .merging import has_adapter_layers, without_adapter_layers
 
 FORMAT_VERSION = 1
@@ -71,6 +71,7 @@ class PortableModel(PreTrainedModel):
 
     base_model_prefix = "backbone"
     supports_gradient_checkpointing = True
+    accepts_loss_kwargs = False
     _supports_sdpa = True
     tokenizer: PreTrainedTokenizerBase | None = None
     # Set by the package, which has the templates. Without the package, a model has the card it was loaded with.
@@ -90,8 +91,10 @@ class PortableModel(PreTrainedModel):
         if config.backbone_config is None:
             config.backbone_config = copy.deepcopy(encoder.config)
         model = cls(config)
-        copy_encoder_weights(encoder, model.backbone)
-        model.tokenizer = model.fit_tokenizer(load_tokenizer(config.backbone_name, config.backbone_revision))
+        weights = encoder.base_model.state_dict()
+        model.backbone.load_state_dict({name: weights[name] for name in model.backbone.state_dict()})
+        tokenizer = load_pretrained(AutoTokenizer, config.backbone_name, revision=config.backbone_revision)
+        model.tokenizer = model.fit_tokenizer(tokenizer)
         return model
 
     @classmethod

@@ -6,12 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from .configuration_veracity import VeracityConfig
-
-
-def masked_mean(vectors: Tensor, mask: Tensor) -> Tensor:
-    """The mean over dimension 1 of the vectors that `mask` keeps; zeros where it keeps none."""
-    weights = mask.unsqueeze(-1).float()
-    return (vectors * weights).sum(1) / weights.sum(1).clamp(min=1)
+from .encoders import token_mean
 
 
 class AverageEncoder(nn.Module):
@@ -23,7 +18,7 @@ class AverageEncoder(nn.Module):
         self.size = config.word_size
 
     def forward(self, input_ids: Tensor, attention_mask: Tensor) -> Tensor:
-        return masked_mean(self.words(input_ids), attention_mask)
+        return token_mean(self.words(input_ids).float(), attention_mask)
 
 
 class BiLstmEncoder(nn.Module):

@@ -61,9 +61,11 @@ def _warning(row: Mapping[str, Any]) -> str | None:
     return None
 
 
-def check_claims(rows: Sequence[Any]) -> None:
+def check_claims(rows: Sequence[Mapping[str, Any]]) -> None:
     for number, row in enumerate(rows, start=1):
-        if not isinstance(row, Mapping) or "claim" not in row:
-            raise ValueError(
-                f'Row {number} has no claim. Give each as {{"claim": ..., "site": ..., "evidence": [...]}}.'
-            )
+        require_claim(row, f"Row {number}")
+
+
+def require_claim(row: Mapping[str, Any], name: str) -> None:
+    if "claim" not in row:
+        raise ValueError(f'{name} has no claim. Give each as {{"claim": ..., "site": ..., "evidence": [...]}}.')

@@ -96,8 +96,7 @@ class ClassBalancedTrainer(SavingTrainer):
         self.processing_class = self.callback_handler.processing_class = self._tokenizer
         examples = [] if train_dataset is None else self._encode(train_dataset)
         self.class_counts = _count_classes(examples, self.classifier.config.num_labels)
-        self._weighed_by: tuple[str, float] | None = None
-        self._weigh_classes()
+        self._count_table = torch.tensor([*self.class_counts.values(), [1] * self.classifier.config.num_labels])
         self._domains = {domain: index for index, domain in enumerate(self.class_counts)}
         self.data_collator = DomainCollator(data_collator or self._default_collator(), self._domains)
         self.train_dataset = _upsample(examples, args.upsample or {}) or None
@@ -120,20 +119,23 @@ class ClassBalancedTrainer(SavingTrainer):
             self.classifier.tokenizer = self._tokenizer
         return model if self._peft_config is None else add_adapter(model, self._peft_config)
 
-    def _weigh_classes(self) -> None:
-        """A hyperparameter search changes the arguments between runs."""
-        if self._weighed_by != (self.args.loss, self.args.beta):
-            self._weighed_by = self.args.loss, self.args.beta
-            self.class_weights = _class_weights(self.class_counts, self.classifier.config.num_labels, self.args)
+    @property
+    def class_weights(self) -> torch.Tensor:
+        """A row for each domain, and a last row of ones for domains that only evaluation has.
+
+        Not stored, since a hyperparameter search changes the arguments between runs.
+        """
+        if self.args.loss == "class_balanced_focal":
+            return class_balanced_weights(self._count_table, self.args.beta).float()
+        if self.args.loss == "weighted_cross_entropy":
+            return inverse_frequency_weights(self._count_table).float()
+        return torch.ones(self._count_table.shape)
 
     def _encode(self, dataset: Any) -> Any:
         if isinstance(dataset, dict):
             return {name: self._encode(part) for name, part in dataset.items()}
-        if (
-            dataset is None
-            or isinstance(dataset, str)
-            or (isinstance(dataset, list) and dataset and DOMAIN in dataset[0])
-        ):
+        is_encoded = isinstance(dataset, list) and dataset and DOMAIN in dataset[0]
+        if is_encoded or isinstance(dataset, str | None):
             return dataset
         examples = with_like_targets(encode_examples(dataset, self.classifier, self.processing_class))
         # Our other models' examples hold what their collator needs, which is not what `forward` takes.
@@ -190,9 +192,8 @@ class ClassBalancedTrainer(SavingTrainer):
             losses = sigmoid_focal_losses(logits, labels, self.args.gamma)
         else:
             losses = functional.cross_entropy(logits, labels, reduction="none")
-        self._weigh_classes()
-        self.class_weights = self.class_weights.to(logits.device)
-        return self.class_weights[domains.clamp(max=len(self.class_weights) - 1), labels] * losses
+        weights = self.class_weights.to(logits.device)
+        return weights[domains.clamp(max=len(weights) - 1), labels] * losses
 
     def prediction_step(
         self,
@@ -348,16 +349,6 @@ def _count_classes(examples: list[Row], classes: int) -> dict[str, list[int]]:
             raise ValueError("Every training row needs a `label`: fill the column or leave the unlabelled rows out.")
         counts.setdefault(example[DOMAIN], [0] * classes)[example["labels"]] += 1
     return counts
-
-
-def _class_weights(counts: dict[str, list[int]], classes: int, args: ClassBalancedTrainingArguments) -> torch.Tensor:
-    """A row for each domain, and a last row of ones for domains that only evaluation has."""
-    table = torch.tensor([*counts.values(), [1] * classes])
-    if args.loss == "class_balanced_focal":
-        return class_balanced_weights(table, args.beta).float()
-    if args.loss == "weighted_cross_entropy":
-        return inverse_frequency_weights(table).float()
-    return torch.ones(table.shape)
 
 
 def _upsample(examples: list[Row], times: dict[str, int]) -> list[Row]:

@@ -5,8 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import f1_score, precision_recall_fscore_support
 
-from stanceosaurus_hf.evaluation.scores import macro_f1
-from stanceosaurus_hf.resources import shipped
+from stanceosaurus_hf.resources import f1_function, shipped
 
 label = st.integers(0, 4)
 examples = st.lists(st.tuples(label, label, st.sampled_from("abc")), min_size=1, max_size=30)
@@ -21,7 +20,7 @@ def metric():
 @given(examples, label_sets)
 def test_it_agrees_with_scikit_learn(rows, labels):
     predictions, references, _ = zip(*rows, strict=True)
-    scores = macro_f1(predictions, references, labels)
+    scores = f1_function()(predictions, references, labels)
     for average in ("macro", "micro"):
         expected = f1_score(references, predictions, labels=labels, average=average, zero_division=0)
         assert scores[f"{average}_f1"] == pytest.approx(expected)
@@ -38,9 +37,9 @@ def test_groups_are_scored_alone_and_then_averaged(rows, labels):
         )
         for group in set(groups)
     ]
-    scores = macro_f1(predictions, references, labels, groups)
+    scores = f1_function()(predictions, references, labels, groups)
     assert scores["macro_f1"] == pytest.approx(np.mean(each))
-    assert scores["pooled"] == macro_f1(predictions, references, labels)
+    assert scores["pooled"] == f1_function()(predictions, references, labels)
 
 
 @pytest.mark.parametrize("names", [[0, 1, 10], ["true", "false", "none"]])
@@ -51,7 +50,7 @@ def test_the_evaluate_module_gives_the_same(metric, names):
         "labels": names,
         "groups": ["a", "a", "b", "b"],
     }
-    assert metric.compute(**inputs) == macro_f1(**inputs)
+    assert metric.compute(**inputs) == f1_function()(**inputs)
 
 
 def test_probabilities_are_not_truncated_into_labels(metric):

@@ -18,8 +18,8 @@ from transformers import (
 )
 
 from stanceosaurus_hf import ClassBalancedTrainer, ClassBalancedTrainingArguments, StanceModel
-from stanceosaurus_hf.evaluation.scores import macro_f1
 from stanceosaurus_hf.labels import STANCES
+from stanceosaurus_hf.resources import f1_function
 
 SETTINGS = {"max_steps": 3, "learning_rate": 0.1, "optim": "sgd", "use_cpu": True, "save_strategy": "no"}
 
@@ -96,7 +96,7 @@ def test_with_cross_entropy_both_trainers_give_the_same(script, bert, tokenizer,
     assert {name: ours[name] for name in shared} == pytest.approx(shared, abs=1e-5)
     predicted = our_output.predictions if our_output.predictions.ndim == 1 else our_output.predictions.argmax(-1)
     gold = our_output.label_ids
-    assert ours["eval_macro_f1"] == pytest.approx(macro_f1(predicted.tolist(), gold.tolist())["macro_f1"])
+    assert ours["eval_macro_f1"] == pytest.approx(f1_function()(predicted.tolist(), gold.tolist())["macro_f1"])
 
 
 def test_plain_arguments_get_the_default_loss_and_are_left_as_they_are(bert, tokenizer, tokenised, tmp_path):
@@ -149,7 +149,7 @@ def test_domains_that_only_evaluation_has_are_scored_apart(bert, tokenizer, raw,
     trainer = ClassBalancedTrainer(bert(), TrainingArguments(tmp_path, **SETTINGS), None, raw, None, tokenizer)
     domains = ["a"] * 2 + ["b"] * 17
     output = trainer.predict(pd.DataFrame(raw.to_list()).assign(domain=domains))
-    expected = macro_f1(output.predictions.argmax(-1).tolist(), raw["label"][:], groups=domains)
+    expected = f1_function()(output.predictions.argmax(-1).tolist(), raw["label"][:], groups=domains)
     assert output.metrics["test_macro_f1"] == pytest.approx(expected["macro_f1"])
 
 

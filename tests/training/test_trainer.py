@@ -17,9 +17,9 @@ from stanceosaurus_hf import (
     class_balanced_focal_loss,
     load_model,
 )
-from stanceosaurus_hf.evaluation.scores import macro_f1
 from stanceosaurus_hf.labels import STANCES
 from stanceosaurus_hf.pretrained.adapters import save_adapter
+from stanceosaurus_hf.resources import f1_function
 from stanceosaurus_hf.training.losses import LOSSES
 
 
@@ -91,7 +91,7 @@ def test_it_learns_keeps_the_best_and_reports_the_metrics_numbers(tiny_encoder, 
     trainer.train()
     assert [name for name, parameter in model.named_parameters() if parameter.equal(before[name])] == []
     predicted = [STANCES[index] for index in logits_of(model, model.tokenizer, stance_rows).argmax(-1)]
-    expected = macro_f1(predicted, [row["label"] for row in stance_rows], groups=data["domain"][:])["macro_f1"]
+    expected = f1_function()(predicted, [row["label"] for row in stance_rows], groups=data["domain"][:])["macro_f1"]
     history = [entry["eval_macro_f1"] for entry in trainer.state.log_history if "eval_macro_f1" in entry]
     assert max(history) == pytest.approx(expected) and expected > 0.9
     assert trainer.predict(data.remove_columns("label")).predictions.argmax(-1).tolist() == [

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+from dataclasses import fields
 from pathlib import Path
 
 
@@ -23,7 +24,9 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
     parser.add_argument("--split", help="the dataset's split (default: test)")
     many: dict = {"nargs": "+", "action": "extend", "default": []}
     systems = parser.add_mutually_exclusive_group()
-    systems.add_argument("--model", **many, help="folders or Hub ids (default: the bundled model)")
+    systems.add_argument(
+        "--model", **many, dest="models", metavar="MODEL", help="folders or Hub ids (default: the bundled model)"
+    )
     systems.add_argument("--predictions", **many, metavar="FILE", help="tables with `id` and `stance` or `prediction`")
     parser.add_argument(
         "--against",
@@ -58,25 +61,9 @@ def run(args: argparse.Namespace) -> None:
     if args.output and Path(args.output).suffix.lower() != ".json":
         raise ValueError(f"The scores are written as JSON: end {args.output} in .json.")
     check_outputs([args.output, args.confusion], [args.data, *args.predictions, *args.against])
-    request = Evaluation(
-        data=args.data,
-        config=args.config,
-        split=args.split,
-        models=args.model,
-        predictions=args.predictions,
-        scheme=args.scheme,
-        where=_conditions(args.where),
-        without=_conditions(args.without),
-        skip_missing=args.skip_missing,
-        by=args.by,
-        resample_by=args.resample_by,
-        resamples=args.resamples,
-        seed=args.seed,
-        precision=args.precision,
-        device=args.device,
-        against=args.against,
-    )
-    report = evaluate(request)
+    options = {entry.name: getattr(args, entry.name) for entry in fields(Evaluation)}
+    options.update(where=_conditions(args.where), without=_conditions(args.without))
+    report = evaluate(Evaluation(**options))
     as_json = json.dumps(report, indent=1, ensure_ascii=False)
     print(as_json if args.json else report_markdown(report))
     if args.output:

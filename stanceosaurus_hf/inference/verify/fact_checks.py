@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 
 from ...modeling.configuration_finding import STANCES
-from ...modeling.finding_results import SIDES, Pair, Reader
+from ...modeling.finding_results import SIDES, Pair, PairClassifier
 from .ratings import side_of
 
 _VERDICT = re.compile(r'The claim "((?:(?!The claim ").){1,1000}?)" is rated (.{1,200}?)\.? by ')
@@ -16,7 +16,7 @@ _HEADLINE = re.compile(r"([^:]{1,30}): (.+?(?:[.!?](?= )|$))")
 _SIDE_COLUMNS = [STANCES.index(side) for side in SIDES]
 
 
-def read_with_fact_checks(read: Reader, pairs: list[Pair]) -> list[Sequence[float]]:
+def read_with_fact_checks(read: PairClassifier, pairs: list[Pair]) -> list[Sequence[float]]:
     """As `read`, but a text with verdicts takes the stance of its most decisive one."""
     verdicts = {pair: _verdicts(pair) or [(pair, "supported")] for pair in pairs}
     wanted = list(dict.fromkeys(quoted for own in verdicts.values() for quoted, _ in own))

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import fields
+from statistics import mode
 from typing import Any
 
 import torch
@@ -37,7 +38,7 @@ def new_model(
 ) -> tuple[VeracityModel, PreTrainedTokenizerBase]:
     """`settings` are those of `VeracityConfig`, except that `metadata` lists fields and `encoder` names the encoder."""
     check_keys(settings, {"encoder", *(field.name for field in fields(VeracityConfig))} - _FROM_THE_DATA, "`model`")
-    settings = {"default_site": _largest_site(rows), **settings, "sites": sites}
+    settings = {"default_site": mode(row["site"] for row in rows), **settings, "sites": sites}
     if not (encoder := settings.pop("encoder", None)):
         raise ValueError("The recipe needs model.encoder: bilstm, average, or the name of a Hugging Face encoder.")
     settings["metadata"] = {field: _known_values(rows, field) for field in settings.get("metadata") or ()}
@@ -65,7 +66,7 @@ def continued_model(
     known = trained.config.sites or {}
     changes = {
         "sites": {site: sorted({*labels, *known.get(site, ())}) for site, labels in sites.items()},
-        "default_site": _largest_site(rows),
+        "default_site": mode(row["site"] for row in rows),
         **{name: value for name, value in settings.items() if name in _TUNABLE},
     }
     model = VeracityModel(VeracityConfig.from_dict(trained.config.to_dict() | changes))
@@ -104,7 +105,3 @@ def train_word_tokenizer(texts: list[str], vocab_size: int) -> PreTrainedTokeniz
 def _known_values(rows: Rows, field: str) -> list[str]:
     counts = Counter(value for row in rows for value in metadata_values(row, field))
     return sorted(value for value, count in counts.items() if count >= _MIN_METADATA_COUNT)
-
-
-def _largest_site(rows: Rows) -> str:
-    return Counter(row["site"] for row in rows).most_common(1)[0][0]
