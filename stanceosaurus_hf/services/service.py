@@ -149,10 +149,12 @@ class Service:
     def _explained(self, error: BaseException | None) -> ServiceError:
         """Libraries wrap errors, and quote requests and replies in them, so only their kinds are used."""
         what = "sent a reply that is not its API's; check the address"
-        while error and not isinstance(error, ServiceError):
+        while error:
+            if isinstance(error, ServiceError):
+                return error
             what = next((text for kind, text in _FAULTS.items() if isinstance(error, kind)), what)
             error = error.__cause__ or error.__context__
-        return error or self.error(what.format(self.timeouts.timeout))
+        return self.error(what.format(self.timeouts.timeout))
 
 
 def _tell_of_long_pause(state: Any) -> None:
