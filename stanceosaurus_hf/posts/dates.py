@@ -59,7 +59,7 @@ def _moment(text: str, day_first: bool) -> datetime:
     later = timedelta()
     # The library takes a millisecond a date, so the times of one half of a day share one call.
     if clock := _CLOCK.search(text):
-        written = time(*map(int, clock.groups("0")))
+        written = time(int(clock[1]), int(clock[2]), int(clock[3] or 0))
         hour = 1 if written.hour < 12 else 12
         later = timedelta(hours=written.hour - hour, minutes=written.minute, seconds=written.second)
         text = f"{text[: clock.start()]}{hour:02}:00{text[clock.end() :]}"

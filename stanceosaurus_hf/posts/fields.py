@@ -42,7 +42,7 @@ class Plan:
 
     def fields(self, row: Row, known: Row | None = None) -> Row:
         """`known` is what a platform's reader found, beyond the row."""
-        fields = _NO_FIELDS | {"link_titles": []}
+        fields: Row = _NO_FIELDS | {"link_titles": []}
         for role, names in self.columns.items():
             fields[role] = _field(role, first_filled(row, names))
         if known:
