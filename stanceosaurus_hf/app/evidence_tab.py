@@ -3,14 +3,13 @@
 import gradio as gr
 
 from ..inference.verify.ratings import CONFIDENT
-from ..labels import STANCES
+from ..labels import known_side
 from ..posts.records import Row
-from ..report.charts import label_colours
 from .examples import EVIDENCE
 from .models import Models
 from .turns import current_turn
 from .typed_text import MAX_LINES, read_claim, read_evidence
-from .wiring import connect, render, result_panel
+from .wiring import connect, form_and_result, render
 
 
 def add_evidence_tab(models: Models) -> None:
@@ -20,11 +19,14 @@ def add_evidence_tab(models: Models) -> None:
         return models.verifier.predict([row], site=site)[0]
 
     def with_stance_model(rating: Row) -> Row:
-        """A stance from the finding model stays, so that no passage disagrees with the finding."""
+        """A stance from the finding model stays, with its side, so that no passage disagrees with the finding."""
         passages = [passage for passage in rating["evidence"] if passage["snippet"]]
         stances = models.scorer.predict([{"claim": rating["claim"], "text": part["snippet"]} for part in passages])
         for passage, stance in zip(passages, stances, strict=True):
-            passage.update(stance, stance=passage.get("stance") or stance["stance"])
+            if found := passage.get("stance"):
+                side = known_side(found, "other")
+                stance |= {"stance": found, "leaning": None, "side": side, "side_confidence": None}
+            passage.update(stance)
         return rating
 
     def verify(claim: str, evidence: str, site: str) -> Row:
@@ -35,19 +37,12 @@ def add_evidence_tab(models: Models) -> None:
         rating = weigh(claim, evidence, site)
         if not rating["finding"]:
             rating = with_stance_model(rating)
-        return render(
-            "rating.html",
-            rating=rating,
-            confident=CONFIDENT,
-            site=models.site_names[rating["site"]],
-            colours=label_colours(STANCES) | models.colours,
-        )
+        site_name = models.site_names[rating["site"]]
+        return render("rating.html", rating=rating, confident=CONFIDENT, site=site_name, colours=models.colours)
 
-    with gr.Tab("Claim and evidence"), gr.Row():
-        left, right = gr.Column(scale=2), gr.Column(scale=3)
-        with right:
-            panel = result_panel("Give a claim and some evidence, or pick an example, to see what the evidence says.")
-        with left:
+    with gr.Tab("Claim and evidence"):
+        form, panel = form_and_result("Give a claim and some evidence, or pick an example, to see what it says.")
+        with form:
             claim = gr.Textbox(label="Claim to check", placeholder="One sentence that could be true or false")
             evidence = gr.Textbox(
                 "",
@@ -66,10 +61,10 @@ def add_evidence_tab(models: Models) -> None:
             connect(
                 "verify",
                 [claim, evidence, site],
-                button=gr.Button("Weigh the evidence", variant="primary"),
+                button="Weigh the evidence",
                 examples=EVIDENCE,
                 show=show,
                 shown_in=[panel],
                 answer=verify,
-                answer_kinds=[gr.JSON(label="rating", visible=False)],
+                answer_kinds={"rating": gr.JSON},
             )

@@ -14,14 +14,14 @@ from .post_list import PostList
 from .turns import current_turn
 from .typed_text import read_lines
 from .uploads import MAX_MEGABYTES, MAX_PAIRS, OPTIONS, Classified, classify_upload, convert_results, sheet_names
-from .wiring import AT_ONCE, connect, html_panel, render, result_panel, showing_errors
+from .wiring import AT_ONCE, connect, form_and_result, html_panel, render, showing_errors
 
 _RESULTS_FORMATS = ["csv", "xlsx", "jsonl", "parquet"]
 _DETAILED_CLAIMS = 20  # the report has more
 _AUTOMATIC = ("automatic", "")
 _SUMMARY_FIELDS = (
     *("posts", "blank_rows", "statuses", "stances", "claims", "needs_review", "warnings", "notes"),
-    *("read_as", "repeats"),
+    *("read_as", "repeats", "sides", "claim_sides"),
 )
 
 
@@ -37,10 +37,9 @@ def add_export_tab(models: Models) -> None:
             read_lines(claims, "claims"),
             scorer=models.scorer,
             results_format=results_format,
-            text_column=text_column or "",
             served_folder=Path(results.GRADIO_CACHE),
             progress=current_turn().report,
-            columns={"claim": claim_column, "created_at": date_column},
+            columns={"text": text_column, "claim": claim_column, "created_at": date_column},
             read_options=ReadOptions(format, encoding, sheet=sheet, date_order=date_order),
         )
         results.temp_files.update(map(str, (done.results, done.report)))  # for the hourly clean-up, if never shown
@@ -71,13 +70,13 @@ def add_export_tab(models: Models) -> None:
             gr.update(visible=True),
             gr.update(visible=True),
             done.results,
-            *offer(done.results, results_format),
+            *download_button(done.results, results_format),
             str(done.report),
             render("claims.html", **values),
             *posts.start(done.summary.first_rows),
         ]
 
-    def offer(stored: Path, results_format: str) -> list[Any]:
+    def download_button(stored: Path, results_format: str) -> list[Any]:
         try:
             file = convert_results(stored, results_format, models.scorer.labels)
         except ValueError as error:  # such as a cell too long for Excel; the other formats are still there
@@ -85,32 +84,26 @@ def add_export_tab(models: Models) -> None:
         results.temp_files.add(str(file))
         return [gr.update(value=str(file), label=f"Download the results (.{results_format})", visible=True), ""]
 
-    def offer_sheets(file: str | None) -> Any:
+    def sheet_choices(file: str | None) -> Any:
         names = sheet_names(Path(file)) if file else []
         return gr.update(choices=[_AUTOMATIC, *names], value="", visible=len(names) > 1)
 
     with gr.Tab("Export"):
-        with gr.Row():
-            left, right = gr.Column(scale=2), gr.Column(scale=3)
+        form, panel = form_and_result(
+            "Upload a table (CSV, Excel, JSON, Parquet), a post a line, or a platform's own export: "
+            f"up to {MAX_MEGABYTES} MB and {MAX_PAIRS:,} pairs of post and claim."
+        )
         with gr.Column(visible=False) as details, gr.Tabs():
             with gr.Tab("Who spreads what"):
                 views = html_panel()
             with gr.Tab("Read and search"):
-                posts = PostList(models.colours)
-        with right:
-            panel = result_panel(
-                "Upload a table (CSV, Excel, JSON, Parquet), a post a line, or a platform's own export: "
-                f"up to {MAX_MEGABYTES} MB and {MAX_PAIRS:,} pairs of post and claim."
-            )
-            with gr.Column(visible=False) as downloads:
-                results_format = gr.Radio(_RESULTS_FORMATS, value="csv", label="Results as")
-                with gr.Row():
-                    results, report = (
-                        gr.DownloadButton("Download the results"),
-                        gr.DownloadButton("Download the report"),
-                    )
-                refusal, stored = html_panel(), gr.State()
-        with left:
+                posts = PostList(models.scorer.labels)
+        with panel.parent, gr.Column(visible=False) as downloads:
+            results_format = gr.Radio(_RESULTS_FORMATS, value="csv", label="Results as")
+            with gr.Row():
+                results, report = (gr.DownloadButton(f"Download the {name}") for name in ("results", "report"))
+            refusal, stored = html_panel(), gr.State()
+        with form:
             file = gr.File(label=f"Posts, up to {MAX_MEGABYTES} MB", height=150)
             sheet = gr.Dropdown([_AUTOMATIC], value="", label="Sheet", visible=False, allow_custom_value=True)
             claims = gr.Textbox(
@@ -121,20 +114,16 @@ def add_export_tab(models: Models) -> None:
             connect(
                 "classify",
                 [file, claims, results_format, *options],
-                button=gr.Button("Classify the posts", variant="primary"),
+                button="Classify the posts",
                 examples={name: [*example, "csv", *[""] * len(options)] for name, example in EXPORTS.items()},
                 show=show,
                 shown_in=[panel, downloads, details],
                 also_sets=[stored, results, refusal, report, views, *posts.parts],
                 answer=classify,
-                answer_kinds=[
-                    gr.JSON(label="summary", visible=False),
-                    gr.File(label="results", visible=False),
-                    gr.File(label="report", visible=False),
-                ],
+                answer_kinds={"summary": gr.JSON, "results": gr.File, "report": gr.File},
             )
-    file.change(offer_sheets, file, sheet, **AT_ONCE)
-    results_format.input(showing_errors(offer), [stored, results_format], [results, refusal], **AT_ONCE)
+    file.change(sheet_choices, file, sheet, **AT_ONCE)
+    results_format.input(showing_errors(download_button), [stored, results_format], [results, refusal], **AT_ONCE)
     file.keep_in_cache.update(file.temp_files)  # the examples' files, which the hourly clean-up would delete
 
 

@@ -2,14 +2,13 @@
 
 import threading
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from ..inference.stance.scorer import StanceScorer
 from ..inference.verify.verifier import Verifier
 from ..modeling.configuration_veracity import VeracityConfig
 from ..pretrained.loading import load_config
 from ..report.charts import label_colours
-from ..report.tally import reading_order
 from .turns import current_turn
 
 _STEP_ROWS = 8
@@ -35,7 +34,7 @@ class _SharedScorer(StanceScorer):
         return super()._loaded
 
     @cached_property
-    def _fallback(self) -> StanceScorer:
+    def _fallback(self) -> Self:
         current_turn().say_loading("multilingual model")
         return super()._fallback
 
@@ -43,7 +42,7 @@ class _SharedScorer(StanceScorer):
 class Models:
     def __init__(self, stance: str, veracity: str, device: str | None = None, finding: str = "auto") -> None:
         self.scorer: StanceScorer = _SharedScorer(stance, device=device)
-        self.colours = label_colours(reading_order(self.scorer.labels))
+        self.colours = label_colours(self.scorer.labels)
         config = load_config(veracity)
         if not isinstance(config, VeracityConfig):
             raise ValueError(

@@ -1,4 +1,4 @@
-"""A claim and a post or thread in, each post's stance out."""
+"""A claim and a post or thread in, each post's side and stance out."""
 
 import gradio as gr
 
@@ -8,12 +8,12 @@ from .examples import THREADS
 from .models import Models
 from .turns import current_turn
 from .typed_text import MAX_LINES, read_claim, read_thread
-from .wiring import connect, render, result_panel
+from .wiring import connect, form_and_result, render
 
 
 def add_thread_tab(models: Models) -> None:
     def stance(claim: str, posts: str) -> list[Row]:
-        """Each post's stance towards the claim. `posts` has one post a line, and a reply starts with >."""
+        """Each post's side and stance towards the claim. `posts` has one post a line, and a reply starts with >."""
         [rumour] = distinct_claims([Claim(read_claim(claim))])
         rows = [post | {"claim": rumour.text, "claim_warning": rumour.remark} for post in read_thread(posts)]
         current_turn().report("Classifying", 0, len(rows))
@@ -22,11 +22,9 @@ def add_thread_tab(models: Models) -> None:
     def show(claim: str, posts: str) -> str:
         return render("thread.html", rows=stance(claim, posts), colours=models.colours)
 
-    with gr.Tab("Post or thread"), gr.Row():
-        left, right = gr.Column(scale=2), gr.Column(scale=3)
-        with right:
-            panel = result_panel("Give a claim and some posts, or pick an example, to see where each post stands.")
-        with left:
+    with gr.Tab("Post or thread"):
+        form, panel = form_and_result("Give a claim and some posts, or pick an example, to see each post's side.")
+        with form:
             claim = gr.Textbox(label="Claim", placeholder="One sentence that could be true or false")
             posts = gr.Textbox(
                 label="Posts",
@@ -37,10 +35,10 @@ def add_thread_tab(models: Models) -> None:
             connect(
                 "stance",
                 [claim, posts],
-                button=gr.Button("Find the stances", variant="primary"),
+                button="Find the stances",
                 examples=THREADS,
                 show=show,
                 shown_in=[panel],
                 answer=stance,
-                answer_kinds=[gr.JSON(label="posts", visible=False)],
+                answer_kinds={"posts": gr.JSON},
             )

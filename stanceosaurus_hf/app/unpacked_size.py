@@ -2,6 +2,7 @@
 
 import zipfile
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import IO
 
 import pyarrow.parquet as pq
@@ -21,13 +22,8 @@ def unpacks_beyond(stream: IO[bytes], limit: int) -> bool:
     signature = stream.read(4)
     stream.seek(0)
     if signature == b"PK\x03\x04":
-        return _add_up_beyond(_workbook_sizes(stream), limit)
+        return any(total > limit for total in accumulate(_workbook_sizes(stream)))
     return signature == b"PAR1" and _parquet_beyond(stream, limit)
-
-
-def _add_up_beyond(sizes: Iterator[int], limit: int) -> bool:
-    total = 0
-    return any((total := total + size) > limit for size in sizes)
 
 
 def _workbook_sizes(stream: IO[bytes]) -> Iterator[int]:
@@ -46,4 +42,4 @@ def _parquet_beyond(stream: IO[bytes], limit: int) -> bool:
         return True
     # The stated size counts a repeated text once, so the rows have to be read.
     batches = file.iter_batches(_PARQUET_BATCH_ROWS, use_threads=False)
-    return _add_up_beyond((batch.nbytes for batch in batches), limit)
+    return any(total > limit for total in accumulate(batch.nbytes for batch in batches))

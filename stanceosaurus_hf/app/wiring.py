@@ -30,8 +30,12 @@ def html_panel(content: str = "", classes: Sequence[str] = ()) -> gr.HTML:
     return gr.HTML(content, elem_classes=["stances", *classes], apply_default_css=False)
 
 
-def result_panel(hint: str) -> gr.HTML:
-    return html_panel(render("hint.html", hint=hint), ["result"])
+def form_and_result(hint: str) -> tuple[gr.Column, gr.HTML]:
+    """A column for the form, and beside it the result's panel."""
+    with gr.Row():
+        form = gr.Column(scale=2)
+        with gr.Column(scale=3):
+            return form, html_panel(render("hint.html", hint=hint), ["result"])
 
 
 def showing_errors(function: Callable) -> Callable:
@@ -51,12 +55,12 @@ def connect(
     name: str,
     inputs: Sequence[Any],
     *,
-    button: gr.Button,
+    button: str,
     examples: Mapping[str, list],
     show: Callable,
     shown_in: Sequence[Any],
     answer: Callable,
-    answer_kinds: Sequence[Any],
+    answer_kinds: Mapping[str, type],
     also_sets: Sequence[Any] = (),
 ) -> None:
     """The button and each example run `show`; the endpoint `/name` runs `answer`. They take turns in one line.
@@ -64,6 +68,7 @@ def connect(
     `show` fills `shown_in` and then `also_sets`. The first of `shown_in` is the result's panel, and the others are
     hidden while there is no result. Of a visitor's requests the last one wins: it stops those before it.
     """
+    submit = gr.Button(button, variant="primary")
     with shown_in[0].parent:
         cancel = gr.Button("Cancel", size="md", visible=False)
     chooser = gr.Examples(
@@ -108,7 +113,7 @@ def connect(
 
     line = {"concurrency_id": name, "concurrency_limit": 1}
     in_view = render("result_in_view.js")
-    for trigger in (button.click, chooser.load_input_event.then):
+    for trigger in (submit.click, chooser.load_input_event.then):
         started = trigger(start, None, [*shown_in, cancel, ticket], **AT_ONCE)
         finished = started.then(
             run,
@@ -124,7 +129,8 @@ def connect(
             event.then(None, js=in_view)
     cancel.click(stop, None, [*shown_in, cancel], **AT_ONCE)
     page.unload(forget)
-    gr.Button(visible=False).click(showing_errors(answer), inputs, answer_kinds, api_name=name, **line)
+    outputs = [kind(label=label, visible=False) for label, kind in answer_kinds.items()]
+    gr.Button(visible=False).click(showing_errors(answer), inputs, outputs, api_name=name, **line)
 
 
 def _keep_drafts(name: str, boxes: Sequence[gr.Textbox], chooser: Any) -> None:

@@ -1,25 +1,41 @@
-"""Classified posts and their counts in the terminal."""
+"""What the commands that classify show in the terminal: progress, posts and counts."""
 
 from __future__ import annotations
 
+import os
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
 
 from ..case.summary import Summary
+from ..labels import UNKNOWN_SIDE, has_sides
 from ..notes import note
-from ..report.tally import SKIPPED
+from ..posts.records import Row
+from ..progress import Progress
+from ..report.sides import SIDE_UNKNOWN, side_of, sides_of
+from ..report.tally import SKIPPED, counted, excerpt
 from ..terminal import one_line
+from .progress import ProgressBar
 
 if TYPE_CHECKING:
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
-ROWS_SHOWN = 50
 _CLAIMS_SHOWN = 10
 _WARNINGS_SHOWN = 5
 _CHARACTERS_SHOWN = 280
 _BAR_WIDTH = 30
-_COLOURS = {"supporting": "yellow", "refuting": "blue", "querying": "magenta", "irrelevant": "dim"}
+_COLOURS = {"supporting": "yellow", "refuting": "blue"}
+
+
+@contextmanager
+def showing_progress(quiet: bool) -> Iterator[Progress]:
+    """Enter it before importing a model's code: the Hub reads its setting once."""
+    if quiet:
+        os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
+    with closing(ProgressBar(quiet)) as bar:
+        yield bar.show
 
 
 def plain_console() -> Console:
@@ -42,11 +58,7 @@ def note_warnings(summary: Summary) -> None:
 def plain_text(text: str, style: str = "") -> Text:
     from rich.text import Text
 
-    return Text(one_line(text[:_CHARACTERS_SHOWN]) + "…" * (len(text) > _CHARACTERS_SHOWN), style)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    return Text(one_line(excerpt(text, _CHARACTERS_SHOWN)), style)
 
 
 def plain_table(*headings: str, numbers: tuple[str, ...] = ()) -> Table:
@@ -61,16 +73,27 @@ def plain_table(*headings: str, numbers: tuple[str, ...] = ()) -> Table:
 def print_posts(console: Console, summary: Summary) -> None:
     for claim in dict.fromkeys(row["claim"] for row in summary.first_rows):
         console.print(plain_text(f"Claim: {claim}" if claim else "No claim", "bold"))
-        table = plain_table("stance", "confidence", "post", numbers=("confidence",))
+        table = plain_table(_heading(summary), "confidence", "post", numbers=("confidence",))
         for row in summary.first_rows:
             if row["claim"] == claim:
-                stance = row["stance"] or f"({row['status']})"
-                confidence = f"{'? ' if row['needs_review'] else ''}{row['confidence']:.0%}" if row["stance"] else ""
-                text = row["text"] or " ".join(row["link_titles"]) or row["warning"] or ""
-                table.add_row(plain_text(stance, _COLOURS.get(stance, "")), confidence, plain_text(text))
+                table.add_row(*_post_cells(row))
         console.print(table, "")
     if 0 < len(summary.first_rows) < summary.rows:
         console.print(f"These are the first {len(summary.first_rows)} of {summary.rows:,} rows; --output keeps all.\n")
+
+
+def _heading(summary: Summary) -> str:
+    return "side" if has_sides(summary.labels) else "stance"
+
+
+def _post_cells(row: Row) -> tuple[Text, str, Text]:
+    text = plain_text(row["text"] or " ".join(row["link_titles"]) or row["warning"] or "")
+    if not row["stance"]:
+        return plain_text(f"({row['status']})"), "", text
+    side, confidence, stance = side_of(row)
+    if stance:
+        text.append(f" ({stance})", "dim")
+    return plain_text(side, _COLOURS.get(side, "")), f"{'? ' * bool(row['needs_review'])}{confidence:.0%}", text
 
 
 def print_summary(console: Console, summary: Summary) -> None:
@@ -81,13 +104,19 @@ def print_summary(console: Console, summary: Summary) -> None:
         f"{counted(summary.posts, 'post')}: {counted(classified, 'stance')} towards "
         f"{counted(len(summary.claims), 'claim')}, in {summary.seconds:.1f} s"
     )
+    counts = summary.sides if has_sides(summary.labels) else summary.stances
     if classified:
-        table = plain_table("stance", "rows", "share", "", numbers=("rows", "share"))
-        for label in summary.labels:
-            share, colour = summary.stances[label] / classified, _COLOURS.get(label, "")
+        table = plain_table(_heading(summary), "rows", "share", "", numbers=("rows", "share"))
+        for side in dict.fromkeys([*sides_of(summary.labels), *counts]):
+            name = SIDE_UNKNOWN if side == UNKNOWN_SIDE and side not in summary.labels else side
+            share, colour = counts[side] / classified, _COLOURS.get(side, "")
             bar = Text("" if console.options.ascii_only else "█" * round(share * _BAR_WIDTH), colour)
-            table.add_row(plain_text(label, colour), f"{summary.stances[label]:,}", f"{share:.0%}", bar)
+            table.add_row(plain_text(name, colour), f"{counts[side]:,}", f"{share:.0%}", bar)
         console.print(table)
+    if has_sides(summary.labels) and (irrelevant := summary.stances["irrelevant"]):
+        console.print(f"Irrelevant to their claim: {irrelevant:,} of the {counts['other']:,} under other")
+    if summary.sides[UNKNOWN_SIDE]:
+        console.print(f"Side unknown: {counted(counts[UNKNOWN_SIDE], 'row')} that a person labelled only discussing")
     if len(summary.claims) > 1:
         _print_claims(console, summary)
     if summary.needs_review:
@@ -105,11 +134,13 @@ def print_summary(console: Console, summary: Summary) -> None:
 
 
 def _print_claims(console: Console, summary: Summary) -> None:
-    sides = [label for label in summary.labels if label in ("supporting", "refuting")] or summary.labels[:2]
-    ranked = sorted(summary.claims.items(), key=lambda item: (-item[1][sides[0]], -item[1].total()))
-    table = plain_table(*sides, "rows", "claim", numbers=(*sides, "rows"))
-    for claim, stances in ranked[:_CLAIMS_SHOWN]:
-        table.add_row(*(f"{stances[side]:,}" for side in sides), f"{stances.total():,}", plain_text(claim))
+    sides = sides_of(summary.labels)[:2]
+    counts = summary.claim_sides if has_sides(summary.labels) else summary.claims
+    posts = {claim: stances.total() - stances["irrelevant"] for claim, stances in summary.claims.items()}
+    ranked = sorted(posts, key=lambda claim: (-counts[claim][sides[0]], -posts[claim]))
+    table = plain_table(*sides, "relevant", "claim", numbers=(*sides, "relevant"))
+    for claim in ranked[:_CLAIMS_SHOWN]:
+        table.add_row(*(f"{counts[claim][side]:,}" for side in sides), f"{posts[claim]:,}", plain_text(claim))
     console.print("", table)
     if len(ranked) > _CLAIMS_SHOWN:
         console.print(f"and {counted(len(ranked) - _CLAIMS_SHOWN, 'more claim')}")

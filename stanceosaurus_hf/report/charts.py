@@ -8,7 +8,8 @@ from typing import Any
 from markupsafe import Markup
 from matplotlib import dates, ticker
 
-from .markup import templates
+from .markup import TEMPLATES
+from .sides import SIDE_UNKNOWN
 from .timeline import Timeline
 
 # Orange and blue stay apart for colour-blind readers, and neither reads as "true" or "false".
@@ -19,6 +20,7 @@ _COLOURS = {
     "querying": "#9467bd",
     "irrelevant": "#cfd5dc",
     "other": "#a9b3be",
+    SIDE_UNKNOWN: "#d8c690",
 }
 _MORE_COLOURS = ("#1b9e77", "#e6ab02", "#cc79a7", "#56b4e9", "#a6761d", "#5e4fa2", "#66a61e", "#666666")
 # For ticks a year, a month, a day, an hour, a minute and a second apart.
@@ -28,22 +30,15 @@ _DATE_FORMATS: dict[str, Any] = {
 }
 _FEWEST_PERIODS = 12  # so that a lone bar is not as wide as the chart
 _CLOSEST_TICKS = 0.09  # of the width
-_TEMPLATES = templates("stanceosaurus_hf.report")
 
 
 def label_colours(labels: Sequence[str]) -> dict[str, str]:
-    more = cycle(_MORE_COLOURS)
-    return {label: _COLOURS.get(label) or next(more) for label in labels}
-
-
-def mix_chart(stances: Mapping[str, int], colours: Mapping[str, str]) -> Markup:
-    """A bar for each label of `colours`, with its count and share."""
-    counts = {label: stances.get(label, 0) for label in colours}
-    return Markup(_TEMPLATES.get_template("mix_chart.svg").render(counts=counts, colours=colours))
+    """Those of every stance and side, and of these labels."""
+    return _COLOURS | dict(zip((label for label in labels if label not in _COLOURS), cycle(_MORE_COLOURS)))
 
 
 def timeline_chart(timeline: Timeline, colours: Mapping[str, str]) -> Markup:
-    """Posts in each period, stacked by stance."""
+    """Posts in each period, stacked by side."""
     starts = timeline.starts
     margin = starts.step * max(1, (_FEWEST_PERIODS - len(starts)) / 2)
     left, right = starts[0] - margin, starts[-1] + starts.step + margin
@@ -53,7 +48,7 @@ def timeline_chart(timeline: Timeline, colours: Mapping[str, str]) -> Markup:
             heights[start] += count
             bars.append(((start - left) / (right - left), heights[start], count, colour))
     levels = ticker.MaxNLocator(3, integer=True).tick_values(0, max(1, *heights.values()))
-    chart = _TEMPLATES.get_template("timeline_chart.svg").render(
+    chart = TEMPLATES.get_template("timeline_chart.svg").render(
         bars=bars,
         bar_width=starts.step / (right - left),
         levels=[int(level) for level in levels],

@@ -9,7 +9,8 @@ from itertools import groupby
 from jinja2 import ChoiceLoader, Environment, PackageLoader
 
 from ..posts.duplicates import count_of, original_author, without_retweet_mark
-from .tally import excerpt
+from .sides import labels_of, reading_order, side_of
+from .tally import counted, excerpt
 from .timeline import read_date
 
 _WEB_ADDRESS = re.compile(r"https?://[^\s/?#]\S*", re.IGNORECASE)
@@ -56,10 +57,6 @@ def _platform(name: str) -> str:
     return _PLATFORMS.get(name) or excerpt(name.capitalize() if name.isalpha() and name.islower() else name, 30)
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def templates(*packages: str) -> Environment:
     """The `templates` folders of these packages."""
     loader = ChoiceLoader([PackageLoader(package) for package in packages])
@@ -73,8 +70,13 @@ def templates(*packages: str) -> Environment:
         "count_of": count_of,
         "date": _date,
         "platform": _platform,
-        "counted": _count,
+        "counted": counted,
+        "side": side_of,
+        "labels": lambda row: reading_order(labels_of(row)),
         "number": "{:,}".format,
         "percent": "{:.0%}".format,
     }
     return environment
+
+
+TEMPLATES = templates("stanceosaurus_hf.report")

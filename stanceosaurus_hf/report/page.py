@@ -7,15 +7,16 @@ from typing import Any
 from .. import __version__
 from ..posts.records import Row
 from ..posts.writers import replacing
-from .charts import label_colours, mix_chart, timeline_chart
-from .markup import templates
+from .charts import label_colours, timeline_chart
+from .markup import TEMPLATES
+from .sides import SIDE_UNKNOWN
 from .tally import SKIPPED, Tally
 
 # Beyond these a page is slow to draw and to open.
 DETAILED_CLAIMS = 300
 LISTED_CLAIMS = 10_000
 
-# By claim (None: all claims together) and by label, a count and the ends of its 95% interval.
+# By claim (None: all claims together) and by side, a count and the ends of its 95% interval.
 Estimates = Mapping[str | None, Mapping[str, tuple[float, float, float]]]
 
 
@@ -30,7 +31,7 @@ def write_report(
     random_reviews: int = 0,
     unmatched_groups: Sequence[Row] = (),
 ) -> None:
-    """Read `rows` once. docs/report.md gives their shape and the options. A failure leaves an earlier file whole."""
+    """Read `rows` once. docs/desk.md gives their shape and the options. A failure leaves an earlier file whole."""
     tally = Tally(rows, since_last_addition=last_addition is not None)
     values = report_values(tally) | {
         "title": title,
@@ -45,22 +46,22 @@ def write_report(
 
 def report_values(tally: Tally) -> dict[str, Any]:
     """What the templates `totals.html` and `claims.html` need, which the app shows too."""
-    colours = label_colours(tally.labels)
+    colours = label_colours([*tally.sides, *tally.labels])
     return {
         "tally": tally,
         "claims": tally.ranked_claims(),
         "detailed": DETAILED_CLAIMS,
         "listed": LISTED_CLAIMS,
         "reasons": SKIPPED,
+        "side_unknown": SIDE_UNKNOWN,
         "colours": colours,
-        "relevant_colours": {label: colours[label] for label in tally.relevant},
-        "mix_chart": mix_chart,
+        "side_colours": {side: colours[side] for side in tally.sides},
         "timeline_chart": timeline_chart,
         "estimates": {},
     }
 
 
 def write_page(template: str, values: Mapping[str, Any], path: str | Path) -> None:
-    page = templates("stanceosaurus_hf.report").get_template(template).generate(values, version=__version__)
+    page = TEMPLATES.get_template(template).generate(values, version=__version__)
     with replacing(path) as draft, draft.open("w", encoding="utf-8", errors="replace") as file:
         file.writelines(page)

@@ -11,19 +11,20 @@ from ..posts.records import Row
 
 _TABLES = f"""
 PRAGMA journal_mode = OFF;
-CREATE TABLE copies (claim, stance, words, {", ".join(Copy._fields)});
+CREATE TABLE copies (claim, side, words, {", ".join(Copy._fields)});
 CREATE TABLE rows (number INTEGER PRIMARY KEY, row);
-CREATE TABLE activity (claim, stance, platform, account, name, posts, reposts, reach, time, reviewed, uncertain);
+CREATE TABLE activity (claim, side, platform, account, name, posts, reposts, reach, time, reviewed, uncertain);
 """
 _ADD_COPY = f"INSERT INTO copies VALUES (?, ?, ?{', ?' * len(Copy._fields)})"
-_IN_GROUPS = "SELECT * FROM copies ORDER BY claim, stance, words, time IS NULL, time, original_author != '', number"
+_IN_GROUPS = "SELECT * FROM copies ORDER BY claim, side, words, time IS NULL, time, original_author != '', number"
+_SPANS = "SELECT claim, min(time), max(time) FROM copies WHERE time NOT NULL AND side != 'irrelevant' GROUP BY claim"
 _LEADING_ACCOUNTS = """
-SELECT claim, stance, name, platform, posts, reposts, reach, reviewed, uncertain FROM (
-    SELECT claim, stance, min(name) AS name, platform, sum(posts) AS posts, sum(reposts) AS reposts,
+SELECT claim, side, name, platform, posts, reposts, reach, reviewed, uncertain FROM (
+    SELECT claim, side, min(name) AS name, platform, sum(posts) AS posts, sum(reposts) AS reposts,
         sum(reach) AS reach, max(reviewed) AS reviewed, min(uncertain) AS uncertain, row_number() OVER (
-            PARTITION BY claim, stance ORDER BY sum(reach) DESC, min(time) IS NULL, min(time), account, platform
+            PARTITION BY claim, side ORDER BY sum(reach) DESC, min(time) IS NULL, min(time), account, platform
         ) AS place
-    FROM activity GROUP BY claim, stance, platform, account
+    FROM activity GROUP BY claim, side, platform, account
 ) WHERE place <= ? ORDER BY place
 """
 
@@ -50,15 +51,16 @@ class Spread:
     def close(self) -> None:
         self._database.close()
 
-    def add(self, claim: int, row: Row, time: int | None) -> None:
+    def add(self, claim: int, side: str, row: Row, confidence: float, time: int | None) -> None:
+        """The `side` of an irrelevant row is "irrelevant"."""
         names = (row.get("platform"), row.get("author"), original_author(row))
         copy = (
             *(self._rows, time),
             *(str(name or "").encode(errors="replace").decode() for name in names),
-            *(count_of(row.get("shares")), count_of(row.get("likes")), float(row.get("confidence") or 0)),
+            *(count_of(row.get("shares")), count_of(row.get("likes")), confidence),
             *(bool(row.get("reviewed")), is_uncertain(row), bool(row.get("new"))),
         )
-        self._database.execute(_ADD_COPY, (claim, row["stance"], words_key(row), *copy))
+        self._database.execute(_ADD_COPY, (claim, side, words_key(row), *copy))
         self._database.execute("INSERT INTO rows VALUES (?, ?)", (self._rows, pickle.dumps(row)))
         self._rows += 1
 
@@ -66,29 +68,33 @@ class Spread:
         [(stored,)] = self._database.execute("SELECT row FROM rows WHERE number = ?", (number,))
         return pickle.loads(stored)
 
-    def groups(self) -> Iterator[tuple[int, str, list[Copy]]]:
-        """Each claim, stance and set of copies, the earliest copy first."""
-        for (claim, stance, _), rows in groupby(self._database.execute(_IN_GROUPS), key=lambda row: row[:3]):
-            yield claim, stance, [Copy._make(row[3:]) for row in rows]
+    def spans(self) -> Iterator[tuple[int, int, int]]:
+        """Each claim that has dated posts, with their first and last time."""
+        return self._database.execute(_SPANS)
 
-    def credit(self, claim: int, stance: str, copies: Sequence[Copy], sources: Sequence[Source]) -> None:
+    def groups(self) -> Iterator[tuple[int, str, list[Copy]]]:
+        """Each claim, side and set of copies, the earliest copy first."""
+        for (claim, side, _), rows in groupby(self._database.execute(_IN_GROUPS), key=lambda row: row[:3]):
+            yield claim, side, [Copy._make(row[3:]) for row in rows]
+
+    def credit(self, claim: int, side: str, copies: Sequence[Copy], sources: Sequence[Source]) -> None:
         """An account gets the reach of its own posts, and 1 for each repost that it makes."""
         entries = [(own.platform, own.name, own.posts or 1, 0, own.reach, own.time) for own in sources]
         entries += [(copy.platform, copy.author, 0, 1, 1, copy.time) for copy in copies if copy.original_author]
         basis = any(copy.reviewed for copy in copies), are_uncertain(copies)
         self._database.executemany(
             "INSERT INTO activity VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            [(claim, stance, site, account_key(name), name, *rest, *basis) for site, name, *rest in entries if name],
+            [(claim, side, site, account_key(name), name, *rest, *basis) for site, name, *rest in entries if name],
         )
 
     def leading_accounts(self, most: int) -> Iterator[tuple[int, str, Account]]:
-        for claim, stance, *account in self._database.execute(_LEADING_ACCOUNTS, (most,)):
-            yield claim, stance, Account(*account)
+        for claim, side, *account in self._database.execute(_LEADING_ACCOUNTS, (most,)):
+            yield claim, side, Account(*account)
 
-    def posts_between(self, stance: str, after: int, until: int) -> dict[int, int]:
+    def posts_between(self, side: str, after: int, until: int) -> dict[int, int]:
         """By claim."""
-        query = "SELECT claim, count(*) FROM copies WHERE stance = ? AND time > ? AND time <= ? GROUP BY claim"
-        return dict(self._database.execute(query, (stance, after, until)))
+        query = "SELECT claim, count(*) FROM copies WHERE side = ? AND time > ? AND time <= ? GROUP BY claim"
+        return dict(self._database.execute(query, (side, after, until)))
 
 
 def is_uncertain(row: Row) -> bool:

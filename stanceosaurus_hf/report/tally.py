@@ -1,14 +1,15 @@
 """What the report shows. Memory grows with the claims and with the copies of one post, not with the posts."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
-from typing import Any
+from operator import itemgetter
 
-from ..posts.duplicates import Copy, Source, sources_of, words_key
+from ..posts.duplicates import Copy, Source, sources_of
 from ..posts.recent import Dates, Trend
 from ..posts.records import Row
+from .sides import labels_of, reading_order, side_of, sides_of
 from .spread import Account, Spread, are_uncertain, is_uncertain
 from .timeline import Timeline, read_date
 
@@ -20,15 +21,15 @@ SKIPPED = {
     "unreadable": "unreadable",
     "pending": "not yet scored",
 }
-CONFIDENT_POSTS = 5
-UNCERTAIN_POSTS = 6
+_FURTHEST_POSTS = 5
+_UNCERTAIN_POSTS = 6
 _OTHER_POSTS = 2
 _ACCOUNTS = 5
 _TEXT_CHARACTERS = 1200
 _CONTEXT_CHARACTERS = 300
 _LINK_TITLES = 3
 _WARNINGS = 10
-_SIDES = ("supporting", "refuting")
+_OPPOSED = ["supporting", "refuting"]
 
 
 def excerpt(text: str | None, characters: int) -> str:
@@ -36,99 +37,57 @@ def excerpt(text: str | None, characters: int) -> str:
     return text[:characters] + "…" * (len(text) > characters)
 
 
-def reading_order(labels: Iterable[str]) -> list[str]:
-    """The two sides first and irrelevant last."""
-    return sorted(labels, key=lambda label: (label != "supporting", label != "refuting", label == "irrelevant"))
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+@dataclass(kw_only=True)
+class Counts:
+    sides: Counter[str] = field(default_factory=Counter)  # without the irrelevant rows
+    new: Counter[str] = field(default_factory=Counter)  # the sides of the last addition
+    irrelevant: int = 0
+    needs_review: int = 0
+    reviewed: int = 0
 
 
 @dataclass
-class Listed:
-    post: Row
-    priority: Any
-    copies: int = 1
+class ClaimTally(Counts):
+    """A listed post is the earliest of its copies, and has their number in `copies`."""
 
-
-class Shortlist:
-    """The few posts of highest priority. Copies of a post, such as reposts, take one place between them."""
-
-    def __init__(self, size: int) -> None:
-        self._size = size
-        self._listed: dict[bytes, Listed] = {}
-        self._lowest: Any = None  # once it is full
-
-    def would_take(self, priority: Any) -> bool:
-        return self._lowest is None or priority > self._lowest
-
-    def offer(self, row: Row, priority: Any, copies: int = 1) -> None:
-        key = words_key(row)
-        if key in self._listed:
-            self._listed[key].copies += copies
-        elif self.would_take(priority):
-            self._listed[key] = Listed(_shortened(row), priority, copies)
-            if len(self._listed) > self._size:
-                del self._listed[min(reversed(self._listed), key=lambda key: self._listed[key].priority)]
-            if len(self._listed) == self._size:
-                self._lowest = min(listed.priority for listed in self._listed.values())
-
-    def ranked(self) -> list[Listed]:
-        return sorted(self._listed.values(), key=lambda listed: listed.priority, reverse=True)
-
-
-def _shortened(row: Row) -> Row:
-    return row | {
-        "text": excerpt(row["text"], _TEXT_CHARACTERS),
-        "parent_text": excerpt(row.get("parent_text"), _CONTEXT_CHARACTERS),
-        "quoted_text": excerpt(row.get("quoted_text"), _CONTEXT_CHARACTERS),
-        "link_titles": [excerpt(title, _CONTEXT_CHARACTERS) for title in (row.get("link_titles") or ())[:_LINK_TITLES]],
-    }
-
-
-@dataclass
-class ClaimTally:
     text: str
     rating: str | None  # a fact-checker's, from the file of claims
     url: str | None
-    confident: dict[str, Shortlist]  # by featured label; by reach, and by confidence where that is equal
-    uncertain: Shortlist = field(default_factory=lambda: Shortlist(UNCERTAIN_POSTS))
-    stances: Counter[str] = field(default_factory=Counter)
-    needs_review: int = 0
-    timeline: Timeline = field(default_factory=Timeline)
-    warning: str | None = None
-    reviewed: int = 0
-    new: Counter[str] = field(default_factory=Counter)  # the stances of the last addition
-    reach: Counter[str] = field(default_factory=Counter)  # by stance
-    accounts: dict[str, list[Account]] = field(default_factory=lambda: defaultdict(list))  # by stance
-    others: Shortlist = field(default_factory=lambda: Shortlist(_OTHER_POSTS))  # far-reaching, with another label
-    earliest: Shortlist = field(default_factory=lambda: Shortlist(1))
-    earliest_supporting: Shortlist = field(default_factory=lambda: Shortlist(1))
+    warning: str | None
+    timeline: Timeline | None = None
     trend: Trend | None = None
+    reach: Counter[str] = field(default_factory=Counter)  # by side, like the next two
+    accounts: dict[str, list[Account]] = field(default_factory=lambda: defaultdict(list))
+    furthest: dict[str, list[Row]] = field(default_factory=lambda: defaultdict(list))
+    others: list[Row] = field(default_factory=list)  # far-reaching, on no featured side
+    uncertain: list[Row] = field(default_factory=list)
+    earliest: list[Row] = field(default_factory=list)
+    earliest_supporting: list[Row] = field(default_factory=list)
 
     @property
     def posts(self) -> int:
-        return _relevant(self.stances)
+        return self.sides.total()
 
     @property
     def new_posts(self) -> int:
-        return _relevant(self.new)
-
-
-def _relevant(stances: Counter[str]) -> int:
-    return stances.total() - stances["irrelevant"]
+        return self.new.total()
 
 
 class Tally:
     """With `since_last_addition`, the rows' `new` column is counted."""
 
     def __init__(self, rows: Iterable[Row], since_last_addition: bool = False) -> None:
-        self.labels: list[str] = []
-        self.stances: Counter[str] = Counter()
+        self.labels: list[str] = []  # the model's
+        self.total = Counts()
         self.skipped: Counter[str] = Counter()  # rows by status
         self.models: Counter[str] = Counter()
         self.warnings: Counter[str] = Counter()  # the first few different ones
         self.minor_warnings: set[str] = set()  # those that do not put a label in doubt
-        self.needs_review = 0
-        self.uncertain_irrelevant = 0  # among those
-        self.reviewed = 0
+        self.uncertain_irrelevant = 0
         self.has_shares = False
         self.unread_dates = 0
         self.unread_date = ""  # one of them
@@ -139,20 +98,16 @@ class Tally:
         with closing(Spread()) as spread:
             for row in rows:
                 self._add(row, spread)
-            self.labels = reading_order(dict.fromkeys([*self.labels, *self.stances]))
-            self.relevant = [label for label in self.labels if label != "irrelevant"]
-            # The labels whose posts and accounts are listed.
-            self.featured = list(_SIDES) if set(_SIDES) <= set(self.labels) else self.relevant
+            sides = dict.fromkeys([*sides_of(self.labels), *self.total.sides])
+            self.sides = reading_order(side for side in sides if side != "irrelevant")
+            # The sides whose posts and accounts are listed.
+            self.featured = _OPPOSED if self.sides[:2] == _OPPOSED else self.sides
             self._rank(spread)
             self._find_trends(spread)
 
-    @property
-    def posts(self) -> int:
-        return _relevant(self.stances)
-
     def reach(self, claim: ClaimTally) -> int:
         """That of its supporting posts, or of all where the model has no such label."""
-        return claim.reach["supporting"] if "supporting" in self.labels else claim.reach.total()
+        return claim.reach["supporting"] if "supporting" in self.sides else claim.reach.total()
 
     def ranked_claims(self) -> list[ClaimTally]:
         return sorted(self._claims, key=lambda claim: (-self.reach(claim), -claim.reach.total(), -claim.posts))
@@ -162,36 +117,34 @@ class Tally:
         if row["status"] != "classified":
             self.skipped[row["status"]] += 1
             return
-        if not self.labels:
-            self.labels = [name.removeprefix("p_") for name in row if name.startswith("p_")]
-        number = self._number_of(row)
-        stance, claim, uncertain = row["stance"], self._claims[number], is_uncertain(row)
+        self.labels = self.labels or labels_of(row)
+        if (number := self._numbers.setdefault(row["claim"], len(self._claims))) == len(self._claims):
+            details = row.get("claim_rating"), row.get("claim_url"), row.get("claim_warning")
+            self._claims.append(ClaimTally(row["claim"], *details))
+        side, uncertain, irrelevant = side_of(row), is_uncertain(row), row["stance"] == "irrelevant"
         new = self._since_last_addition and bool(row.get("new"))
-        self.stances[stance] += 1
-        claim.stances[stance] += 1
-        claim.new[stance] += new
-        self.needs_review += uncertain
-        self.uncertain_irrelevant += uncertain and stance == "irrelevant"
-        claim.needs_review += uncertain
+        for counts in (self.total, self._claims[number]):
+            counts.irrelevant += irrelevant
+            counts.needs_review += uncertain
+            counts.reviewed += bool(row.get("reviewed"))
+            if not irrelevant:
+                counts.sides[side.name] += 1
+                counts.new[side.name] += new
+        self.uncertain_irrelevant += uncertain and irrelevant
         self.has_shares = self.has_shares or row.get("shares") is not None
-        if row.get("reviewed"):
-            self.reviewed += 1
-            claim.reviewed += 1
-        elif row.get("model"):
+        if row.get("model") and not row.get("reviewed"):
             self.models[row["model"]] += 1
 
         moment = read_date(written) if (written := str(row.get("created_at") or "")) else None
         time = int(moment.timestamp()) if moment else None
         if time is not None:
             self._dates.add(time, new)
-        if stance != "irrelevant":
-            if moment:
-                claim.timeline.add(moment, stance)
-            elif written:
-                self.unread_dates += 1
-                self.unread_date = self.unread_date or written
-        if stance != "irrelevant" or uncertain:
-            spread.add(number, row, time)
+        elif written and not irrelevant:
+            self.unread_dates += 1
+            self.unread_date = self.unread_date or written
+        if uncertain or not irrelevant:
+            confidence = side.confidence or row.get("confidence") or 0
+            spread.add(number, "irrelevant" if irrelevant else side.name, row, float(confidence), time)
 
     def _add_warnings(self, row: Row) -> None:
         for warning in filter(None, (row.get("warning") or "").split("; ")):
@@ -200,32 +153,54 @@ class Tally:
                 if row["status"] == "classified" and not (row.get("needs_review") or row.get("reviewed")):
                     self.minor_warnings.add(warning)
 
-    def _number_of(self, row: Row) -> int:
-        text = row["claim"]
-        if text not in self._numbers:
-            self._numbers[text] = len(self._claims)
-            details = row.get("claim_rating"), row.get("claim_url")
-            self._claims.append(ClaimTally(text, *details, confident={}, warning=row.get("claim_warning")))
-        return self._numbers[text]
-
     def _rank(self, spread: Spread) -> None:
-        for claim in self._claims:
-            claim.confident = {label: Shortlist(CONFIDENT_POSTS) for label in self.featured}
-        for number, stance, copies in spread.groups():
+        for number, first, last in spread.spans():
+            self._claims[number].timeline = Timeline(first, last)
+        for number, side, copies in spread.groups():
             claim, sources = self._claims[number], sources_of(copies)
-            if stance != "irrelevant":
-                claim.reach[stance] += sum(source.reach for source in sources)
-            if stance in self.featured:
-                spread.credit(number, stance, copies, sources)
-            for shortlist, priority in _places(claim, stance, copies, sources):
-                if shortlist.would_take(priority):
-                    shortlist.offer(spread.row(copies[0].number) | self._totals(copies, sources), priority, len(copies))
-        for number, stance, account in spread.leading_accounts(_ACCOUNTS):
-            self._claims[number].accounts[stance].append(account)
+            if side != "irrelevant":
+                claim.reach[side] += sum(source.reach for source in sources)
+                if claim.timeline:
+                    claim.timeline.add(side, (copy.time for copy in copies if copy.time is not None))
+            if side in self.featured:
+                spread.credit(number, side, copies, sources)
+            for posts, size, priority in self._lists(claim, side, copies, sources):
+                if len(posts) < size or priority > posts[-1]["priority"]:
+                    posts.append(self._listed(spread.row(copies[0].number), copies, sources) | {"priority": priority})
+                    posts.sort(key=itemgetter("priority"), reverse=True)
+                    del posts[size:]
+        for number, side, account in spread.leading_accounts(_ACCOUNTS):
+            self._claims[number].accounts[side].append(account)
 
-    def _totals(self, copies: list[Copy], sources: list[Source]) -> Row:
-        """What the earliest copy shows on behalf of all."""
-        return {
+    def _lists(
+        self, claim: ClaimTally, side: str, copies: list[Copy], sources: list[Source]
+    ) -> Iterator[tuple[list[Row], int, tuple]]:
+        """Each list that these copies may enter, its size, and their priority there. Ties go to the earlier row."""
+        first, reach = copies[0], sum(source.reach for source in sources)
+        if are_uncertain(copies):
+            yield claim.uncertain, _UNCERTAIN_POSTS, (reach, -first.confidence, -first.number)
+        if side == "irrelevant":
+            return
+        furthest = (reach, sum(source.likes for source in sources), first.reviewed, first.confidence, -first.number)
+        if side in self.featured:
+            yield claim.furthest[side], _FURTHEST_POSTS, furthest
+        elif reach > 1:
+            yield claim.others, _OTHER_POSTS, furthest
+        if first.time is not None:
+            yield claim.earliest, 1, (-first.time, -first.number)
+            if side == "supporting":
+                yield claim.earliest_supporting, 1, (-first.time, -first.number)
+
+    def _listed(self, row: Row, copies: list[Copy], sources: list[Source]) -> Row:
+        """The earliest copy, shortened, with what it shows on behalf of all."""
+        titles = (row.get("link_titles") or ())[:_LINK_TITLES]
+        return row | {
+            "text": excerpt(row["text"], _TEXT_CHARACTERS),
+            "parent_text": excerpt(row.get("parent_text"), _CONTEXT_CHARACTERS),
+            "quoted_text": excerpt(row.get("quoted_text"), _CONTEXT_CHARACTERS),
+            "link_titles": [excerpt(title, _CONTEXT_CHARACTERS) for title in titles],
+            "side": side_of(row).name,  # from its own `reviewed`, not from that of all
+            "copies": len(copies),
             "shares": sum(source.shares for source in sources),
             "likes": sum(source.likes for source in sources),
             "reviewed": any(copy.reviewed for copy in copies),
@@ -241,25 +216,4 @@ class Tally:
                 claim.trend = Trend(recent.get(number, 0), before.get(number, 0), period)
         elif self._since_last_addition:
             for claim in self._claims:
-                claim.trend = Trend(claim.new["supporting"], claim.stances["supporting"] - claim.new["supporting"])
-
-
-def _places(claim: ClaimTally, stance: str, copies: list[Copy], sources: list[Source]) -> list[tuple[Shortlist, Any]]:
-    """The lists that these copies may enter, each with their priority there. Ties go to the earlier row."""
-    first, reach = copies[0], sum(source.reach for source in sources)
-    places: list[tuple[Shortlist, Any]] = []
-    if are_uncertain(copies):
-        places.append((claim.uncertain, (reach, -first.confidence, -first.number)))
-    if stance == "irrelevant":
-        return places
-    furthest = (reach, sum(source.likes for source in sources), first.reviewed, first.confidence, -first.number)
-    if stance in claim.confident:
-        places.append((claim.confident[stance], furthest))
-    elif reach > 1:
-        places.append((claim.others, furthest))
-    if first.time is not None:
-        earliest = (-first.time, -first.number)
-        places.append((claim.earliest, earliest))
-        if stance == "supporting":
-            places.append((claim.earliest_supporting, earliest))
-    return places
+                claim.trend = Trend(claim.new["supporting"], claim.sides["supporting"] - claim.new["supporting"])

@@ -18,7 +18,7 @@ from stanceosaurus_hf.app import models, server, typed_text, uploads
 from stanceosaurus_hf.app.turns import Turn, taking
 from stanceosaurus_hf.app.wiring import render
 from stanceosaurus_hf.cli import main
-from stanceosaurus_hf.inference.stance import scorer as scorer_module
+from stanceosaurus_hf.inference.engine import runner
 from stanceosaurus_hf.inference.stance.scorer import StanceScorer
 from stanceosaurus_hf.inference.verify.verifier import Verifier
 from stanceosaurus_hf.posts import tables
@@ -69,6 +69,8 @@ def test_classify_gives_the_commands_files(client, app_models, tmp_path):
     assert Path(report).read_text().partition("<main>")[2] == (tmp_path / "report.html").read_text().split("<main>")[1]
     assert summary["read_as"][0].startswith("Read export.csv") and str(export.parent) not in Path(report).read_text()
     assert sum(summary["claims"][CLAIM].values()) == summary["statuses"]["classified"] > 20
+    assert summary["stances"] == ours["stance"].value_counts().to_dict()
+    assert summary["sides"] == summary["claim_sides"][CLAIM] == ours["side"].value_counts().to_dict()
 
 
 def test_classify_takes_a_text_column_and_a_format(client, tmp_path):
@@ -184,8 +186,8 @@ def test_the_hourly_clean_up_deletes_visitors_files_and_keeps_the_examples(clien
 
 def test_weights_load_on_first_use_and_once(app_models, monkeypatch):
     loads = []
-    load_model = scorer_module.load_model
-    monkeypatch.setattr(scorer_module, "load_model", lambda name: loads.append(name) or load_model(name))
+    load_model = runner.load_model
+    monkeypatch.setattr(runner, "load_model", lambda name: loads.append(name) or load_model(name))
     monkeypatch.setattr(models, "Verifier", lambda name, **settings: loads.append(name) or object())
     shared = models.Models(*app_models)
     assert loads == []
@@ -199,7 +201,7 @@ def test_loading_is_announced_and_progress_moves_on_a_small_file(app_models, mon
     shown = []
     monkeypatch.setattr(gr.Progress, "__call__", lambda _, amount, desc, **unit: shown.append((desc, amount)))
     (tmp_path / "posts.txt").write_text("\n".join(f"post {number}" for number in range(20)))
-    settings = {"results_format": "csv", "text_column": "", "served_folder": tmp_path}
+    settings = {"results_format": "csv", "served_folder": tmp_path}
     with taking(turn := Turn()):
         scorer = models.Models(*app_models).scorer
         uploads.classify_upload(tmp_path / "posts.txt", [CLAIM], scorer=scorer, progress=turn.report, **settings)

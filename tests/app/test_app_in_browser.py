@@ -136,7 +136,7 @@ def test_an_upload_can_be_read_whole_searched_and_downloaded(page, tmp_path):
     expect(listed.locator(".context")).to_contain_text([MARKUP])
     expect(listed.locator(".words")).to_have_css("direction", "rtl")
     expect(listed.locator(".origin")).to_have_text("ann 4 Mar 2025, 09:00 Open post")
-    choose(tab, "Stance", "not classified")
+    choose(tab, "Side or stance", "not classified")
     expect(listed).to_have_count(0)
     press(tab, "Clear filters")
     expect(listed).to_have_count(20)

@@ -8,9 +8,9 @@ from gradio_client.exceptions import AppError
 
 from stanceosaurus_hf.app.server import launch
 from stanceosaurus_hf.app.wiring import render
-from stanceosaurus_hf.inference.verify import finder
+from stanceosaurus_hf.inference.engine import runner
 from stanceosaurus_hf.inference.verify.verifier import Verifier
-from stanceosaurus_hf.labels import STANCES
+from stanceosaurus_hf.labels import STANCES, known_side
 from stanceosaurus_hf.report.charts import label_colours
 
 FINDING_MODEL = str(Path(__file__).parents[1] / "stored" / "format-1" / "finding")
@@ -71,7 +71,7 @@ def test_a_finding_model_that_cannot_load_is_explained_without_a_flag(app_models
     def offline(name):
         raise OSError("The encoder could not be downloaded.")
 
-    monkeypatch.setattr(finder, "load_model", offline)
+    monkeypatch.setattr(runner, "load_model", offline)
     app = launch(*app_models, host="127.0.0.1", wait=False, finding_model=FINDING_MODEL)
     try:
         with closing(Client(app.local_url, verbose=False)) as client, pytest.raises(AppError, match=r"downloaded\.$"):
@@ -94,3 +94,4 @@ def test_verify_keeps_the_finding_models_stances_beside_the_stance_models_column
     assert rating["finding"] == expected["finding"] is not None
     assert [passage["stance"] for passage in rating["evidence"]] == [part["stance"] for part in expected["evidence"]]
     assert all("p_refuting" in passage for passage in rating["evidence"])
+    assert all(part["side"] == known_side(part["stance"], part["leaning"] or "other") for part in rating["evidence"])

@@ -12,7 +12,7 @@ from report_rows import result, texts
 from stanceosaurus_hf.labels import SCHEMES
 from stanceosaurus_hf.report import page
 from stanceosaurus_hf.report.markup import direction
-from stanceosaurus_hf.report.tally import Shortlist, Tally
+from stanceosaurus_hf.report.tally import Tally
 from stanceosaurus_hf.report.timeline import Timeline, read_date
 
 MARKUP = '<script>alert(1)</script><img src="x" onerror="alert(1)"> {{ 7 * 7 }} $\\frac{$ &amp;'
@@ -73,7 +73,8 @@ def test_any_label_scheme(report, labels):
     soup = report([result(f"post {label}", label, labels=labels) for label in labels])
     shown = ["supporting", "refuting"] if "supporting" in labels else labels
     assert texts(soup, ".confident .words") == [f"post {label}" for label in shown]
-    assert set(labels) - {"irrelevant"} <= set(texts(soup, ".stance-mix text"))
+    charted = [*shown, "other"] if "supporting" in labels and len(labels) > 2 else list(shown)
+    assert texts(soup, ".stance-mix text")[::2] == charted
 
 
 def test_rows_without_a_stance_are_counted(report):
@@ -120,9 +121,9 @@ def test_doubtful_dates_are_not_guessed(written):
 @given(st.lists(st.integers(0, 9).flatmap(lambda digits: st.integers(0, 3 * 10**digits)), min_size=1))
 def test_timeline_counts_every_post_in_its_own_period(offsets):
     moments = [datetime(1995, 1, 1, tzinfo=UTC) + timedelta(seconds=offset) for offset in offsets]
-    timeline = Timeline()
-    for moment in moments:
-        timeline.add(moment, "supporting")
+    times = [int(moment.timestamp()) for moment in moments]
+    timeline = Timeline(min(times), max(times))
+    timeline.add("supporting", times)
     starts = timeline.starts
     expected = Counter(max(start for start in starts if start <= moment.timestamp()) for moment in moments)
     assert timeline.counts == {"supporting": expected}
@@ -137,13 +138,11 @@ def test_timeline_has_readable_dates_at_any_span(report, days, tick):
     assert tick in texts(soup, ".timeline text")
 
 
-@given(st.lists(st.integers(0, 20)))
-def test_shortlist_equals_sorting_everything(numbers):
-    shortlist = Shortlist(3)
-    for number in numbers:
-        shortlist.offer({"text": str(number)}, number // 2)
-    expected = sorted(Counter(numbers).items(), key=lambda item: -(item[0] // 2))[:3]
-    assert [(int(listed.post["text"]), listed.copies) for listed in shortlist.ranked()] == expected
+@given(st.lists(st.integers(0, 20), min_size=1))
+def test_the_listed_posts_equal_sorting_everything(numbers):
+    [claim] = Tally(result(str(number), confidence=0.6 + number // 2 / 100) for number in numbers).ranked_claims()
+    expected = sorted(Counter(numbers).items(), key=lambda item: (-item[1], -(item[0] // 2)))[:5]
+    assert [(int(post["text"]), post["copies"]) for post in claim.furthest["supporting"]] == expected
 
 
 def test_direction_follows_the_words_not_the_mentions(report):
@@ -201,7 +200,7 @@ def test_a_failure_leaves_the_earlier_report(tmp_path, monkeypatch):
 
     path = tmp_path / "report.html"
     path.write_text("earlier")
-    monkeypatch.setattr(page, "mix_chart", full_disk)
+    monkeypatch.setattr(page, "timeline_chart", full_disk)
     with pytest.raises(OSError, match="no space"):
-        page.write_report([result()], path)
+        page.write_report([result(created_at="2025-03-04")], path)
     assert list(tmp_path.iterdir()) == [path] and path.read_text() == "earlier"

@@ -84,8 +84,7 @@ def test_copies_keep_their_own_shares_and_accounts_their_platform(report):
 def test_the_order_of_the_rows_changes_nothing(posts, chance):
     def outcome(rows):
         [claim] = Tally(rows).ranked_claims()
-        listed = claim.confident["supporting"].ranked()
-        return claim.reach, claim.accounts, [(entry.post["author"], entry.copies) for entry in listed]
+        return claim.reach, claim.accounts, [(post["author"], post["copies"]) for post in claim.furthest["supporting"]]
 
     rows = [
         result(str(text), confidence=0.9 - text / 100, author=str(author), shares=shares, created_at=str(10**9 + n))

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import argparse
-import os
-from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...notes import collecting, note
+from ...report.tally import counted
 from ...terminal import one_line
 from ..classifying import (
     add_claim_arguments,
@@ -17,9 +16,16 @@ from ..classifying import (
     add_output_arguments,
     add_quiet_argument,
 )
-from ..progress import ProgressBar
 from ..reading import POSTS_HELP, add_reading_arguments, reading_settings
-from ..summaries import counted, note_warnings, plain_console, plain_table, plain_text, print_summary, print_written
+from ..summaries import (
+    note_warnings,
+    plain_console,
+    plain_table,
+    plain_text,
+    print_summary,
+    print_written,
+    showing_progress,
+)
 
 if TYPE_CHECKING:
     from ...case.case import Case, Change
@@ -27,6 +33,7 @@ if TYPE_CHECKING:
 
 _CLAIM_HELP = "its wording, or its number in `case claims`"
 _ESTIMATES_SHOWN = 20
+_ADD_OPTIONS = ("claim", "exhaustive", "restore", "model", "scheme", "matcher", "min_similarity", "precision", "device")
 
 
 def add_parser(subparsers: Any) -> None:
@@ -58,7 +65,7 @@ def add_parser(subparsers: Any) -> None:
     sheets.add_argument("--from", dest="source", metavar="FILE", help="take the corrected_stance column of this file")
     sheets.add_argument("--to", metavar="FILE", help="write the next posts to review to a new spreadsheet")
     review.add_argument("--count", type=int, default=100, help="how many posts --to writes (default: 100)")
-    review.add_argument("--claim", help=f"offer only this claim's posts: {_CLAIM_HELP}")
+    review.add_argument("--claim", help=f"review only this claim's posts: {_CLAIM_HELP}")
     review.add_argument("--port", type=int, default=0, help="default: any free one")
     review.add_argument("--no-browser", action="store_true", help="only print the page's address")
 
@@ -75,8 +82,6 @@ def add_parser(subparsers: Any) -> None:
 
 
 def _open(args: argparse.Namespace) -> Case:
-    if args.quiet:
-        os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
     from ...case.case import Case
 
     return Case(args.case)
@@ -84,26 +89,15 @@ def _open(args: argparse.Namespace) -> Case:
 
 def _add(args: argparse.Namespace) -> None:
     read_options, columns = reading_settings(args)
-    same_name = (
-        "claim",
-        "exhaustive",
-        "restore",
-        "model",
-        "scheme",
-        "matcher",
-        "min_similarity",
-        "precision",
-        "device",
-    )
-    with closing(ProgressBar(args.quiet)) as bar:
+    with showing_progress(args.quiet) as progress:
         change = _open(args).add(
             args.posts or None,
             claims_file=args.claims,
             columns=columns,
             read_options=read_options,
             ray_address=args.ray,
-            progress=bar.show,
-            **{name: getattr(args, name) for name in same_name},
+            progress=progress,
+            **{name: getattr(args, name) for name in _ADD_OPTIONS},
         )
     print_addition(change)
 
@@ -160,8 +154,8 @@ def _write_sheet(case: Case, args: argparse.Namespace) -> None:
 
 
 def _show(args: argparse.Namespace) -> None:
-    with closing(ProgressBar(args.quiet)) as bar:
-        overview = _open(args).show(args.output, args.report, progress=bar.show)
+    with showing_progress(args.quiet) as progress:
+        overview = _open(args).show(args.output, args.report, progress=progress)
     console = plain_console()
     print_summary(console, overview.summary)
     _print_learning_and_counts(overview)
@@ -195,8 +189,8 @@ def _claims(args: argparse.Namespace) -> None:
 
 
 def _reword(args: argparse.Namespace) -> None:
-    with closing(ProgressBar(args.quiet)) as bar:
-        change = _open(args).reword(args.claim, args.text, progress=bar.show)
+    with showing_progress(args.quiet) as progress:
+        change = _open(args).reword(args.claim, args.text, progress=progress)
     print("Reworded the claim. Its reviews are kept.")
     _print_change(change)
 
@@ -204,7 +198,7 @@ def _reword(args: argparse.Namespace) -> None:
 def _remove(args: argparse.Namespace) -> None:
     if not (args.claim or args.post):
         raise ValueError("there is nothing to remove; give --claim or --post")
-    with closing(ProgressBar(args.quiet)) as bar:
-        change = _open(args).remove(claims=args.claim, posts=args.post, progress=bar.show)
+    with showing_progress(args.quiet) as progress:
+        change = _open(args).remove(claims=args.claim, posts=args.post, progress=progress)
     print(f"Removed {counted(len(set(args.claim)), 'claim')} and {counted(len(set(args.post)), 'post')}")
     _print_change(change)

@@ -1,8 +1,6 @@
 """`stanceosaurus classify`: the stance of each post towards a claim."""
 
 import argparse
-import os
-from contextlib import closing
 from typing import Any
 
 from ..classifying import (
@@ -12,17 +10,18 @@ from ..classifying import (
     add_output_arguments,
     add_quiet_argument,
 )
-from ..progress import ProgressBar
 from ..reading import POSTS_HELP, add_reading_arguments, reading_settings
-from ..summaries import ROWS_SHOWN, note_warnings, plain_console, print_posts, print_summary, print_written
+from ..summaries import note_warnings, plain_console, print_posts, print_summary, print_written, showing_progress
+
+_ROWS_SHOWN = 50
 
 
 def add_parser(subparsers: Any) -> None:
     parser = subparsers.add_parser(
         "classify",
-        help="label posts as supporting, refuting, discussing or querying a claim, or irrelevant",
-        description="Label each post's stance towards a claim. With neither --claim nor --claims, each row's own claim "
-        "column is used. Repeat an interrupted command to resume it.",
+        help="tell which posts support a claim, which refute it, and which take neither side",
+        description="Give each post's side and its finer stance towards a claim. With neither --claim nor --claims, "
+        "each row's own claim column is used. Repeat an interrupted command to resume it.",
     )
     parser.add_argument("posts", metavar="POSTS", nargs="+", help=POSTS_HELP)
     add_claim_arguments(parser)
@@ -35,14 +34,12 @@ def add_parser(subparsers: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    if args.quiet:
-        os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
-    from ...case.classify import ScorerSettings, classify_posts
-    from ...inference.retrieval.matching import Matching
-
     matching = {"encoder": args.matcher, "min_similarity": args.min_similarity}
     read_options, columns = reading_settings(args)
-    with closing(ProgressBar(args.quiet)) as bar:
+    with showing_progress(args.quiet) as progress:
+        from ...case.classify import ScorerSettings, classify_posts
+        from ...inference.retrieval.matching import Matching
+
         summary = classify_posts(
             args.posts,
             claim=args.claim,
@@ -55,8 +52,8 @@ def run(args: argparse.Namespace) -> None:
             exhaustive=args.exhaustive,
             matching=Matching(**{name: value for name, value in matching.items() if value is not None}),
             ray_address=args.ray,
-            first_rows=0 if args.output or args.report else ROWS_SHOWN,
-            progress=bar.show,
+            first_rows=0 if args.output or args.report else _ROWS_SHOWN,
+            progress=progress,
         )
 
     console = plain_console()

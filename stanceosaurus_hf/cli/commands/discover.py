@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import argparse
 import os
-from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
+from ...report.tally import counted
 from ..classifying import add_output_arguments, add_quiet_argument
-from ..progress import ProgressBar
 from ..reading import POSTS_HELP, add_reading_arguments, reading_settings
-from ..summaries import counted, plain_console, plain_table, plain_text, print_written
+from ..summaries import plain_console, plain_table, plain_text, print_written, showing_progress
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -56,16 +55,14 @@ def add_parser(subparsers: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    if args.quiet:
-        os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
     # oneDNN keeps kernels for 1,024 shapes of batch, about a megabyte each, and sorted batches seldom repeat a shape.
     for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
         os.environ.setdefault(cache, "32")
-    from ...case.classify import ScorerSettings
-    from ...case.discover import discover_claims
-
     read_options, columns = reading_settings(args)
-    with closing(ProgressBar(args.quiet)) as bar:
+    with showing_progress(args.quiet) as progress:
+        from ...case.classify import ScorerSettings
+        from ...case.discover import discover_claims
+
         found = discover_claims(
             args.posts,
             claims_file=args.claims,
@@ -76,7 +73,7 @@ def run(args: argparse.Namespace) -> None:
             scorer=ScorerSettings(args.model, device=args.device),
             columns=columns,
             read_options=read_options,
-            progress=bar.show,
+            progress=progress,
         )
     console = plain_console()
     _print_claims(console, found)

@@ -5,14 +5,15 @@ from __future__ import annotations
 import argparse
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import closing
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 from ...notes import collecting
+from ...progress import reporting
+from ...report.tally import counted, excerpt
 from ...terminal import one_line
-from ..progress import ProgressBar
 from ..reading import POSTS_HELP, add_reading_arguments, reading_settings
+from ..summaries import showing_progress
 
 if TYPE_CHECKING:
     from ...posts.records import Post, Row
@@ -43,8 +44,6 @@ def add_parser(subparsers: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from tqdm import tqdm
-
     from ...case.folder.temporary import threaded_posts
     from ...posts.files import PostFiles
     from ...posts.tables import source_name
@@ -54,8 +53,8 @@ def run(args: argparse.Namespace) -> None:
         output_format(args.output)
         check_outputs([args.output], args.posts)
     files = PostFiles(args.posts, *reading_settings(args), needs_claims=False, keeps_claims=True)
-    with closing(ProgressBar(quiet=False)) as bar, collecting() as notes:
-        posts = threaded_posts(files, bar.show)
+    with showing_progress(quiet=False) as progress, collecting() as notes:
+        posts = threaded_posts(files, progress)
         first = list(islice(posts, _POSTS_SHOWN))
     if not first:
         causes = "".join(f" ({note})" for note in notes.texts[:1])
@@ -63,7 +62,8 @@ def run(args: argparse.Namespace) -> None:
     counts: Counter[str] = Counter()
     rows = _counted_rows(chain(first, posts), counts, bool(files.role_columns["claim"]), len(args.posts) > 1)
     if args.output:
-        write_rows(args.output, tqdm(rows, desc="Writing", unit=" posts", delay=1, leave=False, disable=None))
+        with showing_progress(quiet=False) as progress:
+            write_rows(args.output, reporting(rows, "Writing", None, progress))
     else:
         for number, row in enumerate(rows):
             if number < _POSTS_SHOWN:
@@ -89,7 +89,7 @@ def _counted_rows(posts: Iterable[Post], counts: Counter[str], has_claims: bool,
 def _summary(counts: Counter[str]) -> str:
     parts = [f"{counts[name]:,} with {words}" for name, words in _COUNTED.items()]
     unreadable = [f"{counts['unreadable']:,} unreadable"] if counts["unreadable"] else []
-    return f"{counts['posts']:,} post{'s' * (counts['posts'] != 1)}: {', '.join(parts + unreadable)}"
+    return f"{counted(counts['posts'], 'post')}: {', '.join(parts + unreadable)}"
 
 
 def _describe(row: Row) -> str:
@@ -113,4 +113,4 @@ def _describe(row: Row) -> str:
 
 
 def _excerpt(text: str) -> str:
-    return one_line(text[:_CHARACTERS_SHOWN]) + "…" * (len(text) > _CHARACTERS_SHOWN)
+    return one_line(excerpt(text, _CHARACTERS_SHOWN))
