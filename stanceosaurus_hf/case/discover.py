@@ -74,7 +74,7 @@ def discover_claims(
             cells = (_cells(group, as_xlsx) for group in found.groups)
             write_rows(drafts.enter_context(replacing(output)), cells, [*_COLUMNS, *(KNOWN_COLUMNS if known else ())])
         if report is not None:
-            from ..report.discovery import write_discovery_report
+            from ..report.page import write_discovery_report
 
             write_discovery_report(found.groups, report, posts=found.posts, notes=found.notes)
     return found

@@ -4,6 +4,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection
 from functools import cache, lru_cache
+from math import log10
+from statistics import fmean
 
 import regex
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
@@ -24,6 +26,11 @@ _HINDI_WORDS = frozenset(
     yaar jhooth jhoot sach khabar sarkar sarkari pani paani jata jati jayega milega bilkul bahut""".split()  # noqa: SIM905
 )
 _LEAST_HINDI_SHARE = 0.15
+# The identifier cannot tell a text of so few words, but their frequencies can.
+_SHORT_WORDS = 4
+_LATIN_LANGUAGES = ("en", "es", "pt", "fr", "de", "it", "nl", "id", "tr", "pl")
+_UNLISTED, _HINDI_FREQUENCY = 3e-7, 1e-3
+_NOT_WORDS = regex.compile(r"[@#]\w+|https?://\S+")
 
 
 @cache
@@ -47,6 +54,40 @@ def foreign_language(text: str, known: Collection[str]) -> str | None:
     if other_script and set(known) == {"en"}:
         return next(language for language, _ in ranked if language != "en")
     return ranked[0][0] if sum(chance for language, chance in ranked if language in known) < _RULED_OUT else None
+
+
+def unread_language(text: str, known: Collection[str]) -> str | None:
+    """As `foreign_language`, for a stance or finding model: a single word or romanised Hindi can tell too."""
+    if "hi" not in known and is_romanised_hindi(text):
+        return "hi"
+    return foreign_language(text, known) or _language_of_few_words(text, known)
+
+
+def is_short(text: str) -> bool:
+    return len(_words(text)) <= _SHORT_WORDS
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(_NOT_WORDS.sub("", text[:1000]).lower())
+
+
+def _language_of_few_words(text: str, known: Collection[str]) -> str | None:
+    """The one in which the average word is over ten times as frequent as in any that is `known`."""
+    if not (0 < len(words := _words(text)) <= _SHORT_WORDS and set(known) <= {*_LATIN_LANGUAGES}):
+        return None
+    scores = {
+        code: fmean(log10(listed.get(word, _UNLISTED)) for word in words) for code, listed in _frequencies().items()
+    }
+    likeliest = max(scores, key=scores.__getitem__)
+    return likeliest if scores[likeliest] > max(scores[code] for code in known) + 1 else None
+
+
+@cache
+def _frequencies() -> dict[str, dict[str, float]]:
+    from wordfreq import get_frequency_dict
+
+    listed = {code: get_frequency_dict(code, "small") for code in _LATIN_LANGUAGES}
+    return listed | {"hi": dict.fromkeys(_HINDI_WORDS - listed["en"].keys(), _HINDI_FREQUENCY)}
 
 
 def is_english(text: str) -> bool:

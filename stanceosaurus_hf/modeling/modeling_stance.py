@@ -48,7 +48,6 @@ class StanceModel(PortableModel):
     """
 
     config_class = StanceConfig
-    accepts_loss_kwargs = False
 
     def __init__(self, config: StanceConfig) -> None:
         super().__init__(config)

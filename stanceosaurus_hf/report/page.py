@@ -61,6 +61,12 @@ def report_values(tally: Tally) -> dict[str, Any]:
     }
 
 
+def write_discovery_report(groups: Iterable[Row], path: str | Path, *, posts: int, notes: Sequence[str] = ()) -> None:
+    """`groups` come in the order to check them, shaped as `write_report` takes them. `posts` were read in all."""
+    values = {"groups": list(groups), "posts": posts, "notes": notes, "detailed": DETAILED_CLAIMS}
+    write_page("discovery.html", values | {"title": "Claims found in the posts"}, path)
+
+
 def write_page(template: str, values: Mapping[str, Any], path: str | Path) -> None:
     page = TEMPLATES.get_template(template).generate(values, version=__version__)
     with replacing(path) as draft, draft.open("w", encoding="utf-8", errors="replace") as file:

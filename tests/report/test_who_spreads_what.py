@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from report_rows import result, texts
 
-from stanceosaurus_hf.report.discovery import write_discovery_report
+from stanceosaurus_hf.report.page import write_discovery_report
 from stanceosaurus_hf.report.tally import Tally
 
 RUMOUR = "Hot lemon water cured my flu in 2 days. It really works!"

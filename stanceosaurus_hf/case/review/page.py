@@ -24,7 +24,7 @@ from starlette.routing import Route
 
 from ...report.charts import label_colours
 from ...report.markup import templates
-from ...report.tally import reading_order
+from ...report.sides import reading_order
 from .counts import SMALLEST_SAMPLE
 from .session import Session
 

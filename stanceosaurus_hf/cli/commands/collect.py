@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...notes import note
+from ...report.tally import counted
 from ...terminal import one_line
 from ..progress import ProgressBar
 from ..searching import language_code, seconds
-from ..summaries import counted
 
 if TYPE_CHECKING:
     from ...services.collectors.collection import Collection

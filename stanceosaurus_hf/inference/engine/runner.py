@@ -9,7 +9,7 @@ from typing import Any, Self, TypeVar
 import torch
 
 from ...pretrained.loading import MULTILINGUAL_FALLBACK, load_config, load_model
-from ..language import foreign_language
+from ..language import unread_language
 from .batching import in_groups
 from .encoder import build_encoder
 from .hardware import choose_device, choose_precision
@@ -43,7 +43,7 @@ class Runner(ABC):
     def _foreign_language(self, texts: Iterable[str]) -> str | None:
         """The first language among these texts that the model does not read."""
         known = tuple(self.config.languages or ())
-        return next(filter(None, (foreign_language(text, known) for text in texts)), None) if known else None
+        return next(filter(None, (unread_language(text, known) for text in texts)), None) if known else None
 
     def _route(
         self, items: Sequence[Item], texts: Callable[[Item], Iterable[str]], run: Callable[[Self, list[Item]], list]

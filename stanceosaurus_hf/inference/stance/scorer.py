@@ -18,6 +18,7 @@ from ...posts.values import as_text, as_text_list
 from ...pretrained.loading import MULTILINGUAL_FALLBACK
 from ..engine.batching import batch_tokens, in_batches
 from ..engine.runner import Runner
+from ..language import is_short
 
 Row = Mapping[str, Any]
 _MOST_UNKNOWN_TOKENS = 0.2
@@ -136,9 +137,9 @@ class StanceScorer(Runner):
         return cells
 
 
-def _telling_texts(row: Row) -> tuple[str, str]:
-    """Those that decide which model can read the row."""
-    return row["claim"], row["text"] or row["quoted_text"]
+def _telling_texts(row: Row) -> list[str]:
+    """Those that decide which model can read the row. A short reply means nothing without its context."""
+    return [row["claim"], row["text"], *([row["quoted_text"], row["parent_text"]] if is_short(row["text"]) else ())]
 
 
 def _stance_row(row: dict[str, Any], claim: str | None, number: int) -> Row:

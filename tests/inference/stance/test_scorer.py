@@ -5,8 +5,8 @@ from transformers import pipeline
 from stanceosaurus_hf import StanceModel
 from stanceosaurus_hf.inference.engine.products import int8_works
 from stanceosaurus_hf.inference.language import foreign_language
-from stanceosaurus_hf.inference.stance import scorer as scorer_module
 from stanceosaurus_hf.inference.stance.scorer import StanceScorer
+from stanceosaurus_hf.pretrained.loading import MULTILINGUAL_FALLBACK
 
 DEVICES = ["cpu", *(["cuda"] if torch.cuda.is_available() else [])]
 
@@ -80,7 +80,7 @@ def test_what_the_model_cannot_read_is_routed_or_warned_about(tiny_encoder, tiny
     rows = [{"claim": "The bridge is closed", "text": text} for text in ("यह ख़बर झूठी है", "That is not true at all")]
     warned = StanceScorer(english).predict(rows)
     assert [(bool(result["warning"]), result["needs_review"]) for result in warned] == [(True, True), (False, False)]
-    monkeypatch.setitem(scorer_module.MULTILINGUAL_FALLBACK, str(english), str(tiny_stance_model))
+    monkeypatch.setitem(MULTILINGUAL_FALLBACK, str(english), str(tiny_stance_model))
     routed = StanceScorer(str(english)).predict(rows, states=True)
     assert [result["states"].shape for result in routed] == [(2, 32)] * 2
     assert [(result["model"], result["warning"]) for result in routed] == [
@@ -103,6 +103,31 @@ def test_what_the_model_cannot_read_is_routed_or_warned_about(tiny_encoder, tiny
 )
 def test_english_is_told_from_the_rest(text, foreign):
     assert (foreign_language(text, ("en",)) is not None) == foreign
+
+
+@pytest.mark.parametrize(
+    "text, parent, routed",
+    [
+        ("mentira", "", True),
+        ("@ana faux !", "", True),
+        ("jhooth", "", True),
+        ("Haan bhai sach hai, bridge band hai", "", True),
+        ("👎", "El puente está cerrado desde esta mañana", True),
+        ("👎", "The bridge is closed", False),
+        ("nope", "", False),
+        ("cap lol", "", False),
+        ("That is simply not true at all", "El puente está cerrado desde esta mañana", False),
+    ],
+)
+def test_a_few_words_or_their_parent_tell_the_language(text, parent, routed, tiny_encoder, tmp_path):
+    scorer = StanceScorer(save_model(tiny_encoder(), tmp_path / "english", languages=["en"]))
+    result = scorer.predict({"claim": "The bridge is closed", "text": text, "parent_text": parent})
+    assert ("does not read this language" in (result["warning"] or "")) == routed
+
+
+def test_labels_of_the_users_own_have_no_side(tiny_encoder, stance_rows, tmp_path):
+    scorer = StanceScorer(save_model(tiny_encoder(), tmp_path / "own", labels=["supporting", "other", "joking"]))
+    assert {(row["side"], row["side_confidence"]) for row in scorer.predict(stance_rows)} == {(None, None)}
 
 
 @pytest.mark.parametrize("settings", [{"precision": "int4"}, {"device": "abacus"}, {"scheme": "9-way"}])
