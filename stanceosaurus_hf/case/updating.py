@@ -89,11 +89,8 @@ class Update:
     def use_scorer(self, scorer: StanceScorer, weights: str) -> StanceScorer:
         """Scores from other `weights` are then out of date."""
         folder = self._folder
-        if lost := {review.label for review in read_reviews(folder).values()} - {
-            None,
-            *scorer.labels,
-            *answer_labels(scorer.labels),
-        }:
+        given = {review.label for review in read_reviews(folder).values()}
+        if lost := given - {None, *scorer.labels, *answer_labels(scorer.labels)}:
             raise ValueError(
                 f"the reviews use the label {min(map(str, lost))!r}, which this model and scheme lack; "
                 "keep to the case's labels, or start another case"
@@ -147,6 +144,7 @@ class Update:
         folder, execute = self._folder, self._folder.database.execute
         model, learns = folder.setting("fingerprint"), not folder.is_temporary
         self.reused = len({score for [score] in execute(f"{_REUSE_SCORES} RETURNING score", (model,))})
+        execute("DROP TABLE IF EXISTS temp.unscored")
         execute("CREATE TEMP TABLE unscored AS SELECT key, rowid AS pair FROM pairs WHERE score IS NULL")
         execute("CREATE INDEX unscored_by_key ON unscored (key, pair)")
 

@@ -62,19 +62,26 @@ def run_tasks(
         database.execute("DROP TABLE IF EXISTS temp.tasks")
         database.execute(f"CREATE TEMP TABLE tasks AS {query}")
     [tasks] = database.execute("SELECT count(*) FROM tasks").fetchone()
-    done, committed = done_before, time.monotonic()
+    done, committed, unsaved = done_before, time.monotonic(), list[Answer]()
+
+    def commit() -> None:
+        answers = unsaved.copy()
+        unsaved.clear()
+        with database:  # an interruption must not keep half of an answer
+            for key, value in answers:
+                save(key, value)
+
     progress(stage, done, done_before + tasks)
     try:
         for batch in run(_pages(database)) if tasks else ():
-            for key, value in batch:
-                save(key, value)
+            unsaved += batch
             if time.monotonic() - committed > _SECONDS_BETWEEN_COMMITS:
-                database.commit()
+                commit()
                 committed = time.monotonic()
             done += len(batch)
             progress(stage, done, done_before + tasks)
     finally:
-        database.commit()
+        commit()
     return tasks
 
 

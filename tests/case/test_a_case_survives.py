@@ -129,3 +129,18 @@ def test_a_mistyped_name_makes_no_case(tmp_path, table):
     assert not (tmp_path / "typo").exists()
     with pytest.raises(NotADirectoryError, match="folder first"):
         Case(table(["text"], ["a"])).add(claim="c")
+
+
+def test_ctrl_c_between_a_score_and_its_states_keeps_neither(case, posts, scorer):
+    class Interrupting:
+        def clip(self, *limits):
+            raise KeyboardInterrupt
+
+    predict = scorer.predict
+    scorer.predict = lambda rows, states: [row | {"states": Interrupting()} for row in predict(rows, states)]
+    with pytest.raises(KeyboardInterrupt):
+        case.add(posts(range(30)), claim="c")
+    scorer.predict = predict
+    case.add()
+    case.review(posts(range(30), corrected_stance="refuting"))
+    assert case.show().gains

@@ -249,3 +249,16 @@ def test_the_report_says_how_a_file_was_read_but_not_where_it_lies(table, scorer
     classify_posts(table(["text"], ["yes"]), claim="c", report=tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text()
     assert "Read posts.csv as CSV" in page and tmp_path.name not in page
+
+
+def test_a_files_name_need_not_be_utf_8(table, scorer, output):
+    posts = table(["text"], ["a"], name=os.fsdecode(b"caf\xe9.csv"))
+    assert classify_posts(posts, claim="c", output=output).statuses == {"classified": 1}
+
+
+def test_an_interrupted_run_leaves_none_of_the_posts_words(many_posts, scorer, output, tmp_path):
+    stop_after(scorer, 30, interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        classify_posts(many_posts, claim="c", output=output)
+    kept = [file.read_bytes() for file in tmp_path.glob(".*.progress/*")]
+    assert kept and not any(b"fake" in content for content in kept)

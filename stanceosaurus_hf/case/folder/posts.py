@@ -7,11 +7,12 @@ from functools import lru_cache
 from ...posts.fields import post_fields
 from ...posts.ids import platforms_agree, thread_key
 from ...posts.records import CUT_SHORT, Post, Row
+from ...posts.values import plain_value
 from ..identity import digest, post_name
 from .database import Folder
 
 _BLANK = post_fields({})
-_READ_BY_MODELS = ("text", "parent_text", "link_titles", "quoted_text", "domain", "parent_id")
+_READ_IN_PAIRING = ("text", "parent_text", "link_titles", "quoted_text", "domain", "parent_id", "url")
 _origin = lru_cache(maxsize=1)(digest)
 _GONE = ("[deleted]", "[removed]")
 _LARGEST_REACH = 2**62
@@ -114,7 +115,7 @@ class Arrivals:
         self._execute("UPDATE bodies SET text = ?, json = ? WHERE number = ?", (*_body(post), number))
         if post.fields["parent_id"] != known.fields["parent_id"]:
             self._execute("UPDATE posts SET parent = NULL WHERE number = ?", (number,))
-        if any(post.fields[name] != known.fields[name] for name in _READ_BY_MODELS):
+        if any(post.fields[name] != known.fields[name] for name in _READ_IN_PAIRING):
             self._execute("INSERT OR IGNORE INTO unpaired VALUES (?)", (number,))
 
 
@@ -127,7 +128,7 @@ def _indexed(post: Post) -> tuple[str, str | None, str | None, bytes, int]:
 
 def _body(post: Post) -> tuple[str, str]:
     fields = {name: value for name, value in post.fields.items() if name != "text" and value != _BLANK.get(name)}
-    body = [post.values, fields, post.source, *filter(None, [post.problem])]
+    body = [post.values, fields, plain_value(post.source), *filter(None, [post.problem])]
     return post.fields["text"], json.dumps(body, ensure_ascii=False)
 
 

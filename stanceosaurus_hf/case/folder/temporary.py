@@ -20,6 +20,7 @@ from .threads import gather_threads
 
 _ALL_BUT_THE_WORK = (
     "settings", "additions", "posts", "bodies", "unpaired", "claims", "wordings", "own_claims", "pairs", "released",
+    "sqlite_sequence",
 )  # fmt: skip
 _NAMESAKES = """
 SELECT name, number, platform, claim FROM posts LEFT JOIN own_claims ON post = number
@@ -41,18 +42,24 @@ def _resumable(result: Path) -> Iterator[Folder]:
 
     try:
         with changing(path, refuse, is_temporary=True) as folder:
-            with folder.database:
-                for table in _ALL_BUT_THE_WORK:
-                    folder.database.execute(f"DELETE FROM {table}")
-                folder.database.execute("DELETE FROM sqlite_sequence")
+            _keep_only_the_work(folder)  # after a kill
             try:
                 yield folder
                 keep = False
             finally:
                 keep = keep and bool(folder.value("SELECT 1 FROM scores UNION ALL SELECT 1 FROM matches"))
+                if keep:
+                    _keep_only_the_work(folder)
     finally:
         if not keep:
             shutil.rmtree(path, ignore_errors=True)
+
+
+def _keep_only_the_work(folder: Folder) -> None:
+    """Scores and matches, which hold none of the posts' words."""
+    with folder.database:
+        for table in _ALL_BUT_THE_WORK:
+            folder.database.execute(f"DELETE FROM {table}")
 
 
 def threaded_posts(posts: Iterable[Post], progress: Progress) -> Iterator[Post]:

@@ -1,6 +1,5 @@
 """A case's threads: linking replies whenever their parents arrive, and what a reply takes from above."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from itertools import groupby
 from operator import itemgetter
@@ -11,21 +10,21 @@ from .database import Folder
 _PLACE = """post.number, post.platform, post.origin, post.words,
     (SELECT group_concat(claim) FROM own_claims WHERE own_claims.post = post.number)"""
 _IS_ORPHAN = "post.parent IS NULL AND post.parent_key IS NOT NULL AND post.parent_key IS NOT post.key"
-_ANSWERS_AN_ADDRESS = f"{_IS_ORPHAN} AND post.parent_key >= 'http' AND post.parent_key < 'httq'"
-# The new replies, the earlier replies to the new posts, and those that name their parent by its address.
+_ADDRESS = "json_extract(json, '$[1].url')"
+# The new replies, and the earlier ones that name a new post by its id or its address.
 _ORPHANS = f"""
 SELECT post.parent_key, post.scope, {_PLACE} FROM posts AS post WHERE {_IS_ORPHAN} AND post.number IN (
     SELECT post FROM unpaired
-    UNION SELECT post.number FROM unpaired CROSS JOIN posts AS new ON new.number = unpaired.post
-        CROSS JOIN posts AS post INDEXED BY orphans ON post.parent_key = new.key WHERE {_IS_ORPHAN}
-    UNION SELECT post.number FROM posts AS post INDEXED BY orphans WHERE {_ANSWERS_AN_ADDRESS}
+    UNION SELECT post.number FROM posts AS post INDEXED BY orphans WHERE {_IS_ORPHAN} AND post.parent_key IN (
+        SELECT key FROM unpaired CROSS JOIN posts ON number = post
+        UNION SELECT {_ADDRESS} FROM unpaired CROSS JOIN bodies ON number = post
+    )
 ) ORDER BY +post.parent_key, post.scope
 """
-_ADDRESSES = f"SELECT post.parent_key FROM posts AS post INDEXED BY orphans WHERE {_ANSWERS_AN_ADDRESS}"
-_WITH_ADDRESS = f"""
-SELECT json_extract(json, '$[1].url') AS address, {_PLACE} FROM bodies CROSS JOIN posts AS post USING (number)
-WHERE address IN ({_ADDRESSES})
+_ANSWERS_AN_ADDRESS = """
+SELECT 1 FROM posts WHERE parent IS NULL AND parent_key IS NOT NULL AND parent_key >= 'http' AND parent_key < 'httq'
 """
+_WITH_ADDRESS = f"SELECT {_PLACE} FROM bodies CROSS JOIN posts AS post USING (number) WHERE {_ADDRESS} = ?"
 _WITH_KEY = f"SELECT {_PLACE} FROM posts AS post WHERE key = ? AND scope = ?"
 
 # A reply inherits claims from above, so a change reaches down its thread, and needs the posts further up.
@@ -43,7 +42,9 @@ INSERT OR IGNORE INTO own_claims WITH RECURSIVE
         SELECT post, claim FROM own_claims CROSS JOIN claims ON number = claim WHERE NOT removed
     ),
     heirs (post, claim) AS (
-        SELECT post, min(claim) FROM threads CROSS JOIN active USING (post) GROUP BY post
+        SELECT threads.post, min(claim) FROM threads CROSS JOIN posts ON number = threads.post
+            CROSS JOIN active ON active.post = parent
+            WHERE NOT EXISTS (SELECT 1 FROM active WHERE active.post = threads.post) GROUP BY threads.post
         UNION SELECT reply.number, claim FROM heirs CROSS JOIN posts AS reply ON parent = post
             WHERE NOT EXISTS (SELECT 1 FROM active WHERE active.post = reply.number)
     )
@@ -52,12 +53,13 @@ SELECT post, claim FROM heirs
 
 
 def link_replies(folder: Folder) -> None:
-    execute, by_address = folder.database.execute, defaultdict(list)
-    for address, *place in execute(_WITH_ADDRESS) if folder.value(_ADDRESSES) else ():
-        by_address[address].append(place)
+    execute = folder.database.execute
+    if folder.value(_ANSWERS_AN_ADDRESS):  # few cases need this index, so it is no part of the format
+        execute(f"CREATE INDEX IF NOT EXISTS bodies_by_address ON bodies ({_ADDRESS})")
     links: list[tuple[int, int]] = []
     for (key, scope), replies in groupby(execute(_ORPHANS), key=itemgetter(0, 1)):
-        if named := [*execute(_WITH_KEY, (key, scope)), *by_address.get(key, ())]:
+        by_address = execute(_WITH_ADDRESS, (key,)) if key.startswith("http") else ()
+        if named := [*execute(_WITH_KEY, (key, scope)), *by_address]:
             links += find_parents((_place(reply[2:]) for reply in replies), list(map(_place, named)))
     folder.database.executemany("UPDATE posts SET parent = ?2 WHERE number = ?1", sorted(links))
     folder.database.executemany("INSERT OR IGNORE INTO unpaired VALUES (?)", ((reply,) for reply, _ in links))
