@@ -88,26 +88,28 @@ class Results:
         row = scored | {"status": "classified", "model_stance": scored.get("stance"), "reviewed": reviewed}
         if state is None:
             return row
-        if reviewed or state.is_corrected[index]:
-            chances = np.eye(len(self.labels))[state.truth[index]] if reviewed else state.probabilities[index]
-            values, stance = chances.round(4).tolist(), self.labels[chances.argmax()]
-            is_unsure = (
-                state.sides[index].max() if "leanings" in scored else max(values)
-            ) < self._threshold or "always_doubtful" in scored
-            row |= dict(zip(self._probabilities, values, strict=True))
-            row |= {"stance": stance, "confidence": max(values), "needs_review": is_unsure and not reviewed}
-            row["leaning"] = scored.get("leaning") if stance == row["model_stance"] else None
-            if stance == "discussing" and state.side_truth[index] >= 0:
-                row["leaning"] = "other"
-            elif stance == "discussing" and not reviewed and "leanings" in scored:
-                row["leaning"] = LEANINGS[state.leanings[index].argmax()]
-        elif "side" in scored:
-            return row
-        return row | self._side(state, index, row) if has_sides(self.labels) else row
+        if reviewed:
+            row |= self._stance(np.eye(len(self.labels))[state.truth[index]]) | {"needs_review": False}
+            # The model's leaning is not the person's.
+            row["leaning"] = "other" if row["stance"] == "discussing" and state.side_truth[index] >= 0 else None
+            return row | self._side(state, index, row)
+        if not state.is_corrected[index]:
+            return row if "side" in scored else row | self._side(state, index, row)
+        row |= self._stance(state.probabilities[index])
+        row["leaning"] = scored.get("leaning") if row["stance"] == row["model_stance"] else None
+        if row["stance"] == "discussing" and "leanings" in scored:
+            row["leaning"] = LEANINGS[state.leanings[index].argmax()]
+        row |= self._side(state, index, row)
+        deciding = row["side_confidence" if "leanings" in scored else "confidence"]
+        return row | {"needs_review": deciding < self._threshold or "always_doubtful" in scored}
 
-    @staticmethod
-    def _side(state: ReviewState, index: int, row: Row) -> Row:
-        if row["reviewed"] and state.side_truth[index] < 0:
+    def _stance(self, chances: np.ndarray) -> Row:
+        values = chances.round(4).tolist()
+        cells = dict(zip(self._probabilities, values, strict=True))
+        return cells | {"stance": self.labels[chances.argmax()], "confidence": max(values)}
+
+    def _side(self, state: ReviewState, index: int, row: Row) -> Row:
+        if not has_sides(self.labels) or (row["reviewed"] and state.side_truth[index] < 0):
             return {"side": None, "side_confidence": None}
         side = known_side(row["stance"], row.get("leaning") or "other")
         chance = 1.0 if row["reviewed"] else round(float(state.sides[index, LEANINGS.index(side)]), 4)

@@ -16,6 +16,7 @@ from .values import as_text
 CORRECTION_COLUMN = "corrected_stance"
 _CORRECTION_NAMES = (CORRECTION_COLUMN, "corrected_label", "correction")
 _LABEL_NAMES = ("label", "gold_label", "gold", "input_stance")
+_SIDE_COLUMNS = {"stance", "confidence", "leaning", "side", "side_confidence"}
 
 
 class TrueLabels:
@@ -44,8 +45,11 @@ class TrueLabels:
 
     def leaning(self, row: Row) -> Row:
         """The cell to put over the row's `leaning`, which in results is predicted, and stands only with the stance."""
-        if self._stands_for_discussing(correction(row), row):
+        if self._stands_for_discussing(corrected := correction(row), row):
             return {"leaning": "other"}
+        if self._is_results and corrected == "discussing" == canonical_label(_cell(row, self.stance)):
+            # Typed over another stance, it had no leaning but the person's.
+            return {"leaning": None} if replaced_stance(row) is None else {}
         if not self._is_results or (self.label is None and "input_leaning" not in row):
             return {}
         return {"leaning": row.get("input_leaning")}
@@ -62,9 +66,11 @@ def correction(row: Row) -> str:
 
 
 def _replaced_side(row: Row) -> str:
-    if not ("side_confidence" in row and (side := canonical_label(_cell(row, "side")))):
+    """Only the rest of the model's columns show that it was the side that someone changed."""
+    if not (row.keys() >= _SIDE_COLUMNS and (side := canonical_label(_cell(row, "side")))):
         return ""
-    return "" if side == known_side(canonical_label(_cell(row, "stance")), _cell(row, "leaning") or "other") else side
+    agrees = side == known_side(canonical_label(_cell(row, "stance")), _cell(row, "leaning") or "other")
+    return "" if agrees or not any(map(probability_label, row)) else side
 
 
 @lru_cache(maxsize=64)

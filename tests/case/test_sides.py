@@ -7,7 +7,10 @@ from hypothesis import strategies as st
 
 from stanceosaurus_hf import Case, StanceScorer
 from stanceosaurus_hf.case.classify import ScorerSettings, classify_posts
+from stanceosaurus_hf.case.folder.database import reading
+from stanceosaurus_hf.case.results import Results
 from stanceosaurus_hf.case.review.learning import scaled_to_sides
+from stanceosaurus_hf.case.review.state import learnt_state
 from stanceosaurus_hf.labels import SIDES, STANCES, fold_probabilities, known_side
 from stanceosaurus_hf.modeling.stance_results import side_chances, stance_result
 from stanceosaurus_hf.posts.labelled import read_labelled
@@ -91,3 +94,45 @@ def test_a_side_that_is_typed_over_is_a_correction(leaning_case, table, tmp_path
     labelled = [(row["label"], row["leaning"]) for row in read_labelled(output)]
     assert labelled == [("discussing", "other"), ("discussing", "supporting")]
     assert leaning_case.review(output).saved == 1 and leaning_case.results()[0]["side"] == "other"
+
+
+def test_a_persons_discussing_does_not_take_the_models_leaning(leaning_case, posts, tmp_path):
+    leaning_case.add(posts(range(2)), claim="c")
+    leaning_case.review(posts([0], corrected_stance="discussing"))
+    first, second = leaning_case.results()
+    assert (first["stance"], first["leaning"], first["side"]) == ("discussing", None, None)
+    write_rows(output := tmp_path / "results.csv", [first, second | {"corrected_stance": "discussing"}])
+    assert [row["leaning"] or None for row in read_labelled(output)] == [None, None]
+
+
+def test_a_post_of_unknown_side_is_not_offered_once_someone_cannot_tell(leaning_case, posts):
+    leaning_case.add(posts([0]), claim="c")
+    for answer, offers in (("discussing", 1), ("cannot tell", 0)):
+        leaning_case.review(posts([0], corrected_stance=answer))
+        assert len(leaning_case.to_review()) == offers
+
+
+@pytest.mark.parametrize("dropped", ["leaning", "stance"])
+def test_results_with_a_column_deleted_hold_no_corrections(dropped, leaning_case, posts):
+    leaning_case.add(posts(range(2)), claim="c")
+    rows = [{name: row[name] for name in row if name != dropped} for row in leaning_case.results()]
+    with pytest.raises(ValueError, match="there are no corrections"):
+        leaning_case.review(rows)
+
+
+def test_the_models_side_does_not_undo_a_stance_in_results_without_probabilities(leaning_case, posts, tmp_path):
+    leaning_case.add(posts([0]), claim="c")
+    [row] = leaning_case.results()
+    kept = {name: row[name] for name in row if not name.startswith("p_")}
+    write_rows(output := tmp_path / "results.csv", [kept | {"stance": "refuting"}])
+    assert read_labelled(output)[0]["label"] == "refuting"
+
+
+def test_a_learnt_row_needs_review_by_the_side_that_it_shows(leaning_case, posts):
+    leaning_case.add(posts([0]), claim="c")
+    with reading(leaning_case.folder) as folder:
+        state = learnt_state(folder)
+        state.is_corrected[:] = True
+        state.probabilities[:], state.sides[:] = (0.3, 0.35, 0, 0.05, 0.3), (0.35, 0, 0.65)
+        [(_, row, _)] = Results(folder, state)
+    assert (row["side"], row["side_confidence"], row["needs_review"]) == ("supporting", 0.35, True)

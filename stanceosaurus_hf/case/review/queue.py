@@ -6,7 +6,6 @@ from itertools import cycle, islice
 import numpy as np
 
 from ..folder.reviews import DOUBTFUL, FAR_REACHING, RANDOM
-from .counts import UNREAD
 from .state import ReviewState
 
 _TURNS = (FAR_REACHING, RANDOM, DOUBTFUL, RANDOM)
@@ -20,8 +19,7 @@ def doubt(probabilities: np.ndarray) -> np.ndarray:
 
 def review_queue(state: ReviewState, claim: int | None = None) -> Iterator[tuple[int, str]]:
     """The index of each pair that is unread or of unknown side, and why it is offered. Of exact copies there is one."""
-    lacks_a_side = (state.truth >= 0) & (state.side_truth < 0)
-    wanted = ((state.truth == UNREAD) | lacks_a_side) & (claim is None or state.claims == claim)
+    wanted = state.is_open & (claim is None or state.claims == claim)
     unread = state.by_lot[wanted[state.by_lot]]
     if not len(unread):
         return

@@ -97,11 +97,12 @@ class ReviewState:
         self.reviews: dict[int, Review] = read_reviews(folder)
         given = [*self.labels, *self.answers]
         of_groups, own = np.full(len(self._groups), UNREAD), np.full(len(self.names), UNREAD)
-        self.drawn = np.zeros(len(self.names), bool)
+        self.drawn, skipped = np.zeros(len(self.names), bool), np.zeros(len(self._groups), bool)
         for review in sorted(self.reviews.values(), key=lambda review: review.label in given):  # labels win
             label = given.index(review.label) if review.label in given else SKIPPED
             if (group := self._groups.get((review.claim, review.content))) is not None:
                 of_groups[group] = label
+                skipped[group] |= label == SKIPPED
             if (index := self.places.get((review.post, review.claim))) is not None:
                 own[index] = of_groups[self.groups[index]] = label
                 self.drawn[index] |= review.offered_as == RANDOM
@@ -111,6 +112,8 @@ class ReviewState:
         self.truth = np.array([*range(len(self.labels))] * 2 + [SKIPPED, UNREAD])[answers]
         of_answers = [self.side_names.index(side) if side else SKIPPED for side in sides]
         self.side_truth = np.array([*of_answers, SKIPPED, UNREAD])[answers]
+        # A post of unknown side is asked about again, until someone cannot tell.
+        self.is_open = (answers == UNREAD) | ((self.truth >= 0) & (self.side_truth < 0) & ~skipped[self.groups])
 
     def learn(self, folder: Folder) -> None:
         """Each model has states of its own kind, and so a correction of its own."""
