@@ -2,7 +2,8 @@
 
 python benchmarks/stance_gate.py CANDIDATE NAME DATA_DIR
 
-The dev sets are the `validation` sources of the recipe NAME. Predictions are kept in DATA_DIR/predictions.
+The dev sets are the `validation` sources of recipes/stance-sides.yaml, or of its multilingual counterpart.
+Predictions are kept in DATA_DIR/predictions.
 """
 
 import argparse
@@ -46,11 +47,11 @@ def behaviour_check(name: str, bundled: np.ndarray, candidate: np.ndarray) -> Ch
 
 
 def checks(candidate: str, name: str, data_dir: Path) -> Iterator[Check]:
-    for source in load_recipe(name).validation:
+    english = name != "stance-multilingual"
+    for source in load_recipe("stance-sides" if english else "stance-multilingual-sides").validation:
         gold = gold_file(source, data_dir)
         ours, theirs = (predictions_file(model, gold) for model in (candidate, name))
         yield dev_set_check(f"{source.name}, {source.scheme or '5-way'}", compared(gold, ours, source.scheme, theirs))
-    english = name != "stance-multilingual"
     ours, theirs = (passes(model, english, kept_in=data_dir / "predictions") for model in (candidate, name))
     yield from (behaviour_check(behaviour, theirs[behaviour], ours[behaviour]) for behaviour in ours)
 

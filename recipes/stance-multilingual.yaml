@@ -1,4 +1,4 @@
-# The bundled multilingual stance model. docs/scores.md has the commands that build its data.
+# Makes stance-multilingual@2. docs/scores.md has the commands that build its data.
 # It has every source of recipes/stance.yaml, and less of the English ones.
 output_dir: runs/stance-multilingual
 save: adapter

@@ -1,4 +1,4 @@
-# The bundled English stance model. docs/stance-models.md has the commands that build its data.
+# Makes stance@2, which stance-sides.yaml goes on from. docs/scores.md has the commands that build its data.
 output_dir: runs/stance
 save: adapter
 model:

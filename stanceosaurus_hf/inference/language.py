@@ -56,7 +56,7 @@ def foreign_language(text: str, known: Collection[str]) -> str | None:
     return ranked[0][0] if sum(chance for language, chance in ranked if language in known) < _RULED_OUT else None
 
 
-def unread_language(text: str, known: Collection[str]) -> str | None:
+def unread_language(text: str, known: tuple[str, ...]) -> str | None:
     """As `foreign_language`, for a stance or finding model: a single word or romanised Hindi can tell too."""
     if "hi" not in known and is_romanised_hindi(text):
         return "hi"

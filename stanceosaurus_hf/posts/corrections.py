@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from ..labels import answer_labels, canonical_label, known_side
+from ..labels import answer_labels, canonical_label, has_sides, known_side
 from ..notes import collecting
 from .columns import find_column
 from .records import Row
@@ -31,12 +31,15 @@ class TrueLabels:
         self.stance = find_column(columns, ["stance"])
         self.column = self.label or self.stance or self.correction  # the one to name in a message
         self._is_results = "needs_review" in columns
+        # In results, and on a review sheet, people choose `other` for a discussing post that leans to no side.
+        is_sheet = "offered_as" in columns and has_sides([label for row in rows if (label := correction(row))])
+        self._other_is_discussing = is_sheet or "p_discussing" in columns
         self._has_many_claims = len({as_text(row.get("claim")) for row in rows} - {""}) > 1
 
     def of(self, row: Row) -> str:
         """The row's label, or "" where it has none."""
         if corrected := correction(row):
-            return "discussing" if self._stands_for_discussing(corrected, row) else corrected
+            return "discussing" if corrected == "other" and self._other_is_discussing else corrected
         if self.label is None:
             return _cell(row, self.stance)
         # `--claims` pairs a post with other claims than the one that its label was given for.
@@ -45,7 +48,7 @@ class TrueLabels:
 
     def leaning(self, row: Row) -> Row:
         """The cell to put over the row's `leaning`, which in results is predicted, and stands only with the stance."""
-        if self._stands_for_discussing(corrected := correction(row), row):
+        if (corrected := correction(row)) == "other" and self._other_is_discussing:
             return {"leaning": "other"}
         if self._is_results and corrected == "discussing" == canonical_label(_cell(row, self.stance)):
             # Typed over another stance, it had no leaning but the person's.
@@ -53,10 +56,6 @@ class TrueLabels:
         if not self._is_results or (self.label is None and "input_leaning" not in row):
             return {}
         return {"leaning": row.get("input_leaning")}
-
-    @staticmethod
-    def _stands_for_discussing(corrected: str, row: Row) -> bool:
-        return corrected == "other" and "p_discussing" in row
 
 
 def correction(row: Row) -> str:

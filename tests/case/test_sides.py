@@ -136,3 +136,13 @@ def test_a_learnt_row_needs_review_by_the_side_that_it_shows(leaning_case, posts
         state.probabilities[:], state.sides[:] = (0.3, 0.35, 0, 0.05, 0.3), (0.35, 0, 0.65)
         [(_, row, _)] = Results(folder, state)
     assert (row["side"], row["side_confidence"], row["needs_review"]) == ("supporting", 0.35, True)
+
+
+def test_a_review_sheet_is_a_labelled_table(leaning_case, posts, tmp_path):
+    leaning_case.add(posts(range(2)), claim="c")
+    first, second = leaning_case.to_review()
+    write_rows(
+        tmp_path / "sheet.csv", [first | {"corrected_stance": "other"}, second | {"corrected_stance": "refuting"}]
+    )
+    labelled = [(row["label"], row.get("leaning")) for row in read_labelled(tmp_path / "sheet.csv")]
+    assert labelled == [("discussing", "other"), ("refuting", None)]
