@@ -38,8 +38,8 @@ train:
 validation:
   - &held {path: stance-mix/people-validation.parquet, name: srq, where: {source: srq}, scheme: 3-way}
   - {<<: *held, name: disbelief, where: {source: disbelief}}
-  - {path: stance-mix/sides-validation.parquet, where: {language: en}, scheme: 3-way, limit: 600}
+  - {path: stance-mix/sides-validation.parquet, where: {language: en}, scheme: 3-way, limit: 400}
   # The real posts have too few questions to score.
   - {path: stance-mix/real-posts-validation.parquet, name: real-posts, where: {language: en}, without: {label: querying}}
-  - {path: rumoureval2019, scheme: 4-way, cap: {discussing: 700}}
+  - {path: rumoureval2019, scheme: 4-way, cap: {discussing: 500}}
   - {path: emergent, scheme: 3-way-explicit}
