@@ -90,8 +90,9 @@ class Results:
             return row
         if reviewed:
             row |= self._stance(np.eye(len(self.labels))[state.truth[index]]) | {"needs_review": False}
-            # The model's leaning is not the person's.
-            row["leaning"] = "other" if row["stance"] == "discussing" and state.side_truth[index] >= 0 else None
+            # The model's leaning is not the person's. It stays only where a case gave it before there were sides.
+            kept = scored.get("leaning") if "side" not in scored and row["stance"] == row["model_stance"] else None
+            row["leaning"] = "other" if row["stance"] == "discussing" and state.side_truth[index] >= 0 else kept
             return row | self._side(state, index, row)
         if not state.is_corrected[index]:
             return row if "side" in scored else row | self._side(state, index, row)

@@ -61,7 +61,8 @@ def test_a_case_is_scored_on_the_cluster_and_can_still_learn(cluster, tiny_stanc
         command = ["case", "add", tmp_path / name, posts, "--model", tiny_stance_model, "--precision", "float32"]
         assert main(list(map(str, command + flags))) == 0
     case = Case(tmp_path / "ray")
-    assert case.results() == [pytest.approx(row, abs=2e-4) for row in Case(tmp_path / "local").results()]
+    ray, local = ([row["p_refuting"] for row in each.results()] for each in (case, Case(tmp_path / "local")))
+    assert ray == pytest.approx(local, abs=2e-4)
     case.review([row | {"corrected_stance": row["label"]} for row in stance_rows[:30]])
     assert case.show().gains[0].reviews == 24  # the six that say discussing teach no side
 

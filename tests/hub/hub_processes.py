@@ -41,6 +41,8 @@ def _prepare(environment, without_package):
     atexit.register(os._exit, 0)  # Unloading torch takes seconds.
     os.environ.clear()
     os.environ.update(environment)
+    # The parent may have put its own cache of downloaded code on the path.
+    sys.path[:] = [path for path in sys.path if not Path(path, "evaluate_modules").is_dir()]
     if without_package:
         sys.modules["stanceosaurus_hf"] = None
 

@@ -7,7 +7,7 @@ from transformers import AutoConfig, AutoModel, AutoModelForSequenceClassificati
 
 from stanceosaurus_hf import StanceConfig, StanceModel, load_model
 from stanceosaurus_hf.labels import SCHEMES
-from stanceosaurus_hf.modeling import encoders
+from stanceosaurus_hf.modeling import encoders, portable
 from stanceosaurus_hf.modeling.configuration_stance import LABEL_SCHEMES
 
 
@@ -130,7 +130,8 @@ def test_the_encoder_and_its_tokenizer_are_fetched_at_the_pinned_revision(tiny_e
         revisions.append(settings["revision"])
         return load(auto_class, name, **settings)
 
-    monkeypatch.setattr(encoders, "load_pretrained", recording)
+    for module in (encoders, portable):
+        monkeypatch.setattr(module, "load_pretrained", recording)
     model = StanceModel.from_encoder(tiny_encoder(), backbone_revision="a" * 40)
     assert revisions == ["a" * 40] * 2 and model.config.to_dict()["backbone_revision"] == "a" * 40
 
