@@ -7,10 +7,10 @@ license: other  # The Hub's identifier. Some of the training data states no lice
 limits:
   - Much of its training data is model-written or model-labelled, and no person has checked it. Scores on such data are
     no stand-in for scores on people's labels.
-  - It often misses denials among real replies, which tend to be indirect.
+  - It misses about two in five of the real replies that take a side, which tend to be indirect.
   - Its confidence is calibrated on its dev sets, and may be off on other kinds of text.
-  - It does not always work out which side a bare "that's not true" takes from the post that it answers.
-  - The irrelevant label has been tested only on model-labelled posts, and leanings not at all.
+  - It often gives the wrong side to a bare "that's not true" under a denial, and misses most emoji and slang.
+  - The irrelevant label has been tested only on model-labelled posts.
 # By name, each source of the recipe that is not a catalogue corpus. The terms of `made_from` are added.
 sources:
   real-posts-train:
@@ -52,3 +52,23 @@ sources:
   buried:
     title: Model-written posts joined with others that take no side
     terms: MIT, as part of this project.
+  srq:
+    title: Replies and quotes on Twitter, labelled by people (Villa-Cox et al.)
+    terms: None stated.
+  disbelief:
+    title: Replies to fact-checked tweets, labelled by people (Jiang et al. 2020), under model-written claims
+    terms: None stated.
+  sides-train: &sides
+    title: Real posts and replies under model-written claims, model-labelled by side
+    terms: >-
+      Posts of srq, the SubReddit agreement set, MultiPICo, CheckThat! 2025 and SemEval-2016, which state no terms.
+    made_from: [rumoureval2019, checkthat22]
+  written-threads:
+    title: Model-written threads
+    terms: MIT, as part of this project.
+  bare-replies:
+    <<: *sides
+    title: Model-written bare reactions under the training posts, labelled by rule
+  sides-validation:
+    <<: *sides
+    title: Real posts and replies of held-out threads, model-labelled by side

@@ -15,11 +15,7 @@ BEHAVIOUR = Path(__file__).parents[3] / "benchmarks" / "stance_behaviour.py"
 FLOORS = [
     ("negating the claim swaps supporting and refuting", 0.72),
     ("a post on another topic is irrelevant", 0.83),
-    pytest.param(
-        "a denial takes its side from its parent",
-        0.55,
-        marks=pytest.mark.xfail(strict=True, reason="stance@2 passes 43% of these cases, where stance@1 passes 64%"),
-    ),
+    ("a denial takes its side from its parent", 0.55),
 ]
 
 
