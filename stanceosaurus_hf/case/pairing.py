@@ -23,6 +23,7 @@ MAX_INHERITED = 10  # keeps the cost of a reply bounded, however deep its thread
 
 Candidates = dict[int, float | None]  # by claim's number its similarity, or None where it was not matched
 
+_as_json = json.JSONEncoder(ensure_ascii=False, sort_keys=True, check_circular=False).encode
 _SAVE_PAIR = """
 INSERT INTO pairs (post, claim, similarity, addition, content, key, question) VALUES (?, ?, ?, ?, ?, ?, ?)
 ON CONFLICT DO UPDATE SET
@@ -58,9 +59,9 @@ def pair_threads(
         wanted = [*every, *(claim for [claim] in execute(_PAIRED_OR_OWN, (number,)) if claim in texts)]
         question = {name: post.fields[name] for name in ("text", "parent_text", "link_titles")}
         question |= {name: post.fields[name] for name in ("domain", "quoted_text") if post.fields.get(name)}
-        content = content_digest(question)
+        content = b"" if folder.is_temporary else content_digest(question)  # for reviews
         for claim, similarity in (dict.fromkeys(wanted) | matches(number)).items():
-            text = json.dumps(question | {"claim": texts[claim]}, ensure_ascii=False, sort_keys=True)
+            text = _as_json(question | {"claim": texts[claim]})
             execute(_SAVE_PAIR, (number, claim, similarity, addition, content, digest(text), text))
 
 
@@ -112,7 +113,7 @@ def _texts_to_match(folder: Folder, parents: dict[int, int], rule: str) -> Itera
         own = "" if post.is_empty else text_to_match(post.fields)
         for is_parent, text in ((False, own), (True, number not in parents and post.fields["parent_text"])):
             if text and not post.problem:
-                yield number, is_parent, digest(rule, text), json.dumps(text, ensure_ascii=False)
+                yield number, is_parent, digest(rule, text), _as_json(text)
 
 
 def _load_matcher(claims: list[str], matching: Matching, device: str | None, post_cache: Path | None) -> Predict:

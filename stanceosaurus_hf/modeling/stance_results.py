@@ -1,21 +1,13 @@
 """From a row's probabilities to its labels, for the pipeline and the scorer alike."""
 
 from collections.abc import Sequence
+from operator import mul
 
 import numpy as np
 
 from .configuration_stance import LEANINGS
 
 _SIDES = dict(zip(LEANINGS, LEANINGS, strict=True)) | dict.fromkeys(("discussing", "irrelevant", "querying"), "other")
-
-
-def side_chances(chances: np.ndarray, labels: Sequence[str], leanings: np.ndarray | None) -> np.ndarray:
-    """Each side's probability, from those of the `labels` and of a discussing post's leanings, along the last axis."""
-    sides = np.array([[side == _SIDES[label] for side in LEANINGS] for label in labels], float)
-    if leanings is None or "discussing" not in labels:
-        return chances @ sides
-    sides[index := labels.index("discussing")] = 0
-    return chances @ sides + chances[..., index, None] * leanings
 
 
 def stance_result(chances: np.ndarray, labels: Sequence[str], leanings: np.ndarray | None) -> dict:
@@ -25,6 +17,11 @@ def stance_result(chances: np.ndarray, labels: Sequence[str], leanings: np.ndarr
     """
     label = labels[int(chances.argmax())]
     leaning = LEANINGS[int(leanings.argmax())] if label == "discussing" and leanings is not None else None
-    side = (leaning or _SIDES[label]) if set(labels) <= _SIDES.keys() else None
-    side_score = side and float(side_chances(chances, labels, leanings)[LEANINGS.index(side)])
+    if not _SIDES.keys() >= set(labels):
+        return {"label": label, "leaning": leaning, "side": None, "side_score": None}
+    side = leaning or _SIDES[label]
+    shares = {name: float(_SIDES[name] == side) for name in labels}
+    if leanings is not None and "discussing" in shares:
+        shares["discussing"] = float(leanings[LEANINGS.index(side)])
+    side_score = sum(map(mul, chances.tolist(), shares.values()))
     return {"label": label, "leaning": leaning, "side": side, "side_score": side_score}

@@ -1,6 +1,7 @@
 """The one path from a stance row to token ids, in training and in every kind of inference."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any
 
 from transformers import PreTrainedTokenizerBase
@@ -15,25 +16,35 @@ CHARACTERS_PER_TOKEN = 40
 
 
 def text_pair(row: Mapping[str, Any], config: StanceConfig, separator: str) -> tuple[str, str]:
-    """The claim, and the post followed by its context, so that truncation reaches the context first."""
-    for column in ("claim", "text"):
-        if not isinstance(row.get(column), str):
-            raise ValueError(f"A stance row needs text in {column!r}; this one has the columns {', '.join(row)}.")
-    parts = [_clean(row["text"], config)]
-    if config.use_context:
-        titles = row.get("link_titles")
-        titles = [titles] if isinstance(titles, str) else [] if titles is None else titles
-        parts += [config.link_prefix + text for title in titles if (text := _clean(title or "", config))]
-        quoted, parent = (_clean(row.get(column) or "", config) for column in ("quoted_text", "parent_text"))
-        if quoted and quoted != parent:
-            parts.append(config.quote_prefix + quoted)
-        if parent:
-            parts.append(config.parent_prefix + parent)
-    return _clean(row["claim"], config), f" {separator} ".join(parts)
+    return text_pairs([row], config, separator)[0]
 
 
-def _clean(text: str, config: StanceConfig) -> str:
-    return normalise_text(text[: config.max_tokens * CHARACTERS_PER_TOKEN], config.user_token, config.url_token)
+def text_pairs(rows: Sequence[Mapping[str, Any]], config: StanceConfig, separator: str) -> list[tuple[str, str]]:
+    """Each claim, and its post followed by the context, so that truncation reaches the context first."""
+    # A config's attributes are slow to read.
+    longest, tokens = config.max_tokens * CHARACTERS_PER_TOKEN, (config.user_token, config.url_token)
+    use_context, pairs = config.use_context, []
+
+    @cache
+    def clean(text: str) -> str:
+        return normalise_text(text[:longest], *tokens)
+
+    for row in rows:
+        for column in ("claim", "text"):
+            if not isinstance(row.get(column), str):
+                raise ValueError(f"A stance row needs text in {column!r}; this one has the columns {', '.join(row)}.")
+        parts = [clean(row["text"])]
+        if use_context:
+            titles = row.get("link_titles")
+            titles = [titles] if isinstance(titles, str) else [] if titles is None else titles
+            parts += [config.link_prefix + text for title in titles if (text := clean(title or ""))]
+            quoted, parent = clean(row.get("quoted_text") or ""), clean(row.get("parent_text") or "")
+            if quoted and quoted != parent:
+                parts.append(config.quote_prefix + quoted)
+            if parent:
+                parts.append(config.parent_prefix + parent)
+        pairs.append((clean(row["claim"]), f" {separator} ".join(parts)))
+    return pairs
 
 
 def tokenize_rows(
@@ -41,7 +52,7 @@ def tokenize_rows(
 ) -> list[dict[str, Any]]:
     """Each row's unpadded encoder inputs, cut at the limit."""
     tokenizer = pair_tokenizer(tokenizer, config)
-    pairs = [text_pair(row, config, separator_of(tokenizer)) for row in rows]
+    pairs = text_pairs(rows, config, separator_of(tokenizer))
     return tokenize_pairs(pairs, tokenizer, input_limit(config, tokenizer))
 
 

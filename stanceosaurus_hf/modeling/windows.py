@@ -7,6 +7,7 @@ benchmarks/long_posts.py measures the rule.
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from transformers import PreTrainedTokenizerBase
 
 from .configuration_stance import StanceConfig
 from .normalising import normalise_text
-from .text import CHARACTERS_PER_TOKEN, input_limit, pair_tokenizer, separator_of, text_pair, tokenize_pairs
+from .text import CHARACTERS_PER_TOKEN, input_limit, pair_tokenizer, separator_of, text_pair, text_pairs, tokenize_pairs
 
 # In passages as long as the limit allows, a single sentence that takes a side is often drowned by the others.
 _PASSAGE_TOKENS = 48
@@ -79,19 +80,20 @@ def read_rows(
     """Each row's windows. The last two arguments set lower limits than the config's."""
     tokenizer = pair_tokenizer(tokenizer, config)
     limit = min(input_limit(config, tokenizer), max_tokens or config.max_tokens)
-    pairs = [text_pair(row, config, separator_of(tokenizer)) for row in rows]
-    readings = []
+    pairs = text_pairs(rows, config, separator_of(tokenizer))
+    longest, most = config.max_tokens * CHARACTERS_PER_TOKEN, (max_windows or config.max_windows) - 1
+    domain_id, readings = cache(config.domain_id), []
     for row, pair, opening in zip(rows, pairs, tokenize_pairs(pairs, tokenizer, limit), strict=True):
         passages: list[str] = []
         warnings: list[str] = []
-        if len(opening["input_ids"]) == limit or len(row["text"]) > config.max_tokens * CHARACTERS_PER_TOKEN:
+        if len(opening["input_ids"]) == limit or len(row["text"]) > longest:
             passages, warnings = _beyond_the_opening(row, pair, tokenizer, config, limit)
-        if len(passages) > (most := (max_windows or config.max_windows) - 1):
+        if len(passages) > most:
             # A post takes its side at the start or the end more often than in the middle.
             passages = passages[: most // 2] + passages[len(passages) - (most + 1) // 2 :]
             warnings.append(POST_CUT)
         windows = [opening, *tokenize_pairs([(pair[0], passage) for passage in passages], tokenizer, limit)]
-        domain = {"domain_ids": config.domain_id(row.get("domain"))}
+        domain = {"domain_ids": domain_id(row.get("domain"))}
         readings.append(Reading([window | domain for window in windows], warnings))
     return readings
 

@@ -12,7 +12,7 @@ from stanceosaurus_hf.case.results import Results
 from stanceosaurus_hf.case.review.learning import scaled_to_sides
 from stanceosaurus_hf.case.review.state import learnt_state
 from stanceosaurus_hf.labels import SIDES, STANCES, fold_probabilities, known_side
-from stanceosaurus_hf.modeling.stance_results import side_chances, stance_result
+from stanceosaurus_hf.modeling.stance_results import stance_result
 from stanceosaurus_hf.posts.labelled import read_labelled
 from stanceosaurus_hf.posts.tables import read_rows
 from stanceosaurus_hf.posts.writers import write_rows
@@ -27,7 +27,6 @@ def test_the_code_on_the_hub_and_the_package_agree_on_sides(chances, leanings):
     result = stance_result(chances, STANCES, leanings)
     [sides] = fold_probabilities(chances[None], STANCES, "3-way", leanings)
     assert result["side"] == known_side(result["label"], result["leaning"])
-    assert side_chances(chances, STANCES, leanings) == pytest.approx(sides)
     assert result["side_score"] == pytest.approx(sides[SIDES.index(result["side"])])
 
 

@@ -13,6 +13,7 @@ from .database import Folder
 
 _BLANK = post_fields({})
 _READ_IN_PAIRING = ("text", "parent_text", "link_titles", "quoted_text", "domain", "parent_id", "url")
+_as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 _origin = lru_cache(maxsize=1)(digest)
 _GONE = ("[deleted]", "[removed]")
 _LARGEST_REACH = 2**62
@@ -84,7 +85,8 @@ class Arrivals:
     def _insert(self, post: Post, name: bytes) -> int | None:
         self.new += 1
         origin, scope, platform = _origin(self._addition, post.source), post.fields["scope"], post.fields["platform"]
-        row = digest(name.hex(), platform), name, scope, origin, self._addition, *_indexed(post)
+        identity = b"" if self._folder.is_temporary else digest(name.hex(), platform)  # as reviews name it
+        row = identity, name, scope, origin, self._addition, *_indexed(post)
         number = self._execute(
             "INSERT INTO posts (identity, name, scope, origin, addition, platform, key, parent_key, words, reach) "
             "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -129,7 +131,7 @@ def _indexed(post: Post) -> tuple[str, str | None, str | None, bytes, int]:
 def _body(post: Post) -> tuple[str, str]:
     fields = {name: value for name, value in post.fields.items() if name != "text" and value != _BLANK.get(name)}
     body = [post.values, fields, plain_value(post.source), *filter(None, [post.problem])]
-    return post.fields["text"], json.dumps(body, ensure_ascii=False)
+    return post.fields["text"], _as_json(body)
 
 
 def _filled(row: Row) -> Row:

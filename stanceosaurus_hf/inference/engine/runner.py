@@ -22,6 +22,7 @@ class Runner(ABC):
 
     def __init__(self, model: str | os.PathLike, precision: str, device: str | None) -> None:
         self.config = load_config(model)
+        self._languages = tuple(getattr(self.config, "languages", None) or ())
         self._source, self._precision, self._device = model, precision, choose_device(device)
         self._dtype, self._int8 = choose_precision(precision, self._device)
 
@@ -42,7 +43,7 @@ class Runner(ABC):
 
     def _foreign_language(self, texts: Iterable[str]) -> str | None:
         """The first language among these texts that the model does not read."""
-        known = tuple(self.config.languages or ())
+        known = self._languages
         return next(filter(None, (unread_language(text, known) for text in texts)), None) if known else None
 
     def _route(

@@ -1,7 +1,7 @@
 """Scores stance rows in bulk: the call behind `classify`, `evaluate` and the demo."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -137,9 +137,11 @@ class StanceScorer(Runner):
         return cells
 
 
-def _telling_texts(row: Row) -> list[str]:
+def _telling_texts(row: Row) -> Iterator[str]:
     """Those that decide which model can read the row. A short reply means nothing without its context."""
-    return [row["claim"], row["text"], *([row["quoted_text"], row["parent_text"]] if is_short(row["text"]) else ())]
+    yield from (row["claim"], row["text"])
+    if is_short(row["text"]):
+        yield from (row["quoted_text"], row["parent_text"])
 
 
 def _stance_row(row: dict[str, Any], claim: str | None, number: int) -> Row:
