@@ -7,7 +7,7 @@ license: other  # The Hub's identifier. Some of the training data states no lice
 limits:
   - Much of its training data is model-written or model-labelled, and no person has checked it. Scores on such data are
     no stand-in for scores on people's labels.
-  - It misses about two in five of the real replies that take a side, which tend to be indirect.
+  - It misses about half of the real replies that take a side, which tend to be indirect.
   - Its confidence is calibrated on its dev sets, and may be off on other kinds of text.
   - It often gives the wrong side to a bare "that's not true" under a denial, and misses most emoji and slang.
   - The irrelevant label has been tested only on model-labelled posts.

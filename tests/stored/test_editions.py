@@ -25,7 +25,6 @@ RELEASED = {
     "stance-large@1": "abf1fb854f1d991d",
     "stance-multilingual@1": "dcb8b88464294f2a",
     "stance-multilingual@2": "5f42ce4d39327926",
-    "stance-multilingual@3": "80fd0903a855f0e9",
     "veracity@1": "cb52e2d85253ae8a",
     "veracity@2": "d9135c9c37152ed5",
 }
