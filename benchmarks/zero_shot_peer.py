@@ -16,7 +16,7 @@ from tqdm.auto import tqdm
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from stanceosaurus_hf.inference.engine.hardware import fastest_float
-from stanceosaurus_hf.modeling.text import normalise_text
+from stanceosaurus_hf.modeling.normalising import normalise_text
 from stanceosaurus_hf.posts.tables import read_rows
 from stanceosaurus_hf.posts.writers import write_rows
 

@@ -12,6 +12,7 @@ from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 _LETTERS = regex.compile(r"[\p{L}\p{M}--\p{Inherited}]", regex.V1)
 _LATIN = regex.compile(r"\p{Latin}")
+_NAMES_AND_LINKS = regex.compile(r"(?i)(?:https?://|\bwww\.|\bpic\.twitter\.com/)\S+|(?:@|\bu/)(?a:\w+([.@-]\w+)*)")
 _HASHTAG = regex.compile(r"#\w+")
 # The identifier guesses on fewer letters than this; and below this chance, the model's languages are ruled out.
 _FEWEST_LETTERS = 8
@@ -30,7 +31,6 @@ _LEAST_HINDI_SHARE = 0.15
 _SHORT_WORDS = 4
 _LATIN_LANGUAGES = ("en", "es", "pt", "fr", "de", "it", "nl", "id", "tr", "pl")
 _UNLISTED, _HINDI_FREQUENCY = 3e-7, 1e-3
-_NOT_WORDS = regex.compile(r"[@#]\w+|https?://\S+")
 
 
 @cache
@@ -41,9 +41,7 @@ def _identifier() -> LanguageIdentifier:
 @lru_cache(maxsize=4096)
 def foreign_language(text: str, known: Collection[str]) -> str | None:
     """The code of the text's likeliest language, or None where it may well be one of the `known` ones."""
-    from ..modeling.text import normalise_text  # loads torch, which the refusal of a file should not wait for
-
-    words = normalise_text(text[:1000], user_token="", url_token="")
+    words = " ".join(_opening(text).split())
     letters = len(_LETTERS.findall(words))
     other_script = letters - len(_LATIN.findall(words)) > letters / 4
     if not other_script:
@@ -68,7 +66,12 @@ def is_short(text: str) -> bool:
 
 
 def _words(text: str) -> list[str]:
-    return _WORD.findall(_NOT_WORDS.sub("", text[:1000]).lower())
+    return _WORD.findall(_HASHTAG.sub("", _opening(text)).lower())
+
+
+def _opening(text: str) -> str:
+    """Not the models' own normalising, which loads torch: `case show` must not wait for that."""
+    return _NAMES_AND_LINKS.sub("", unicodedata.normalize("NFC", text[:1000].encode(errors="ignore").decode()))
 
 
 def _language_of_few_words(text: str, known: Collection[str]) -> str | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from .text import normalise_text
+from .normalising import normalise_text
 
 # Not after an initial or a short title such as "Dr.", and not before a small letter or a figure.
 _SENTENCE_END = re.compile(

@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 from transformers import AutoConfig, AutoTokenizer
 
 from stanceosaurus_hf import StanceConfig
-from stanceosaurus_hf.modeling.text import normalise_text, text_pair, tokenize_rows
+from stanceosaurus_hf.modeling.normalising import normalise_text
+from stanceosaurus_hf.modeling.text import text_pair, tokenize_rows
 
 
 @pytest.mark.parametrize(

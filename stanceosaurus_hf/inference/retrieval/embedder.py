@@ -33,7 +33,7 @@ _PROBE = "Which weights gave this vector?"
 
 def bare_text(text: str, keep_users: bool = False) -> str:
     """The start of a text, without its URLs and user names."""
-    from ...modeling.text import normalise_text
+    from ...modeling.normalising import normalise_text
 
     return normalise_text(text[:_MAX_CHARACTERS], user_token=None if keep_users else "", url_token="").strip()
 
