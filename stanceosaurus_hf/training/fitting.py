@@ -17,6 +17,7 @@ from ..hub.training_facts import RUN_FILE, facts_from_run
 from ..inference.engine.hardware import fastest_float
 from ..modeling.portable import PortableModel
 from ..notes import note, show_notes
+from ..posts.writers import replacing
 from ..pretrained.adapters import save_adapter
 from ..pretrained.loading import bundled_models, copy_bundled
 from ..settings import check_keys, check_numbers
@@ -170,7 +171,5 @@ def require_same_recipe(stored: dict[str, Any], recipe: Recipe) -> None:
 
 
 def write_json(path: Path, content: Any) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_suffix(".partial")
-    partial.write_text(json.dumps(content, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
-    partial.replace(path)
+    with replacing(path) as draft:
+        draft.write_text(json.dumps(content, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
