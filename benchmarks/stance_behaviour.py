@@ -73,7 +73,7 @@ def passes(model: str, english: bool, kept_in: Path | None = None) -> dict[str, 
     kept = kept_in and kept_in / f"behaviour-{english}-{fingerprint(model, None)[:8]}.npz"
     if kept and kept.exists():
         return dict(np.load(kept))
-    scorer, posts, found = StanceScorer(model), held_out_posts(english), {}
+    scorer, posts, found = StanceScorer(model, "float32"), held_out_posts(english), {}
     for name, make_cases in BEHAVIOURS.items():
         chance = random.Random(0)
         cases = make_cases(posts, chance)

@@ -43,12 +43,13 @@ def gold_file(source: Source, data_dir: Path) -> Path:
     return path
 
 
-def predictions_file(model: str, gold: Path) -> Path:
+def predictions_file(model: str, gold: Path, precision: str = "float32") -> Path:
     """Kept beside `gold` until the weights change. zero_shot_peer.py writes the peer's."""
-    path = gold.with_stem(f"{gold.stem}-{PEER if model == PEER else fingerprint(model, None)[:8]}")
+    name = PEER if model == PEER else fingerprint(model, None)[:8]
+    path = gold.with_stem(f"{gold.stem}-{name}{'' if precision == 'float32' else '-' + precision}")
     if model != PEER and not path.exists():
         rows = list(read_rows(gold))
-        results = zip(rows, scorer(model).predict(rows, progress=True), strict=True)
+        results = zip(rows, scorer(model, precision).predict(rows, progress=True), strict=True)
         write_rows(path, ({"id": row["id"], "claim": row["claim"]} | result for row, result in results))
     return path
 

@@ -1,10 +1,10 @@
-"""The scorer against the stock pipeline, the stock model at its best and ONNX Runtime, on the same weights and posts.
+"""The scorer against OpenVINO, ONNX Runtime and the stock pipeline, on the same weights and posts.
 
 python benchmarks/stance_speed.py DATA_DIR [--model stance] [--posts 192] [--avx2]
 
-Run it on an otherwise idle machine. Loading the model is not timed. With `--agreement` nothing is timed: each
-precision labels the whole RumourEval test set, and is compared with float32. `--avx2` holds torch to AVX2, as on
-most laptops; ONNX Runtime cannot be held, so it keeps all that the CPU has.
+It needs `pip install openvino`, and an otherwise idle machine. Loading the model is not timed. Ours read a long post
+whole, and the others only its opening. `--avx2` holds torch and OpenVINO to AVX2, as on most laptops; ONNX Runtime
+cannot be held, so it keeps all that the CPU has.
 """
 
 import argparse
@@ -22,18 +22,15 @@ import torch
 from transformers import pipeline
 
 from stanceosaurus_hf import StanceModel, load_model
-from stanceosaurus_hf.evaluation.scores import score
 from stanceosaurus_hf.inference.engine.batching import batch_tokens, in_batches
 from stanceosaurus_hf.inference.engine.hardware import fastest_float
-from stanceosaurus_hf.inference.engine.products import largest_int8_weight, packing_works
 from stanceosaurus_hf.inference.stance.scorer import StanceScorer
-from stanceosaurus_hf.labels import fold_label
 from stanceosaurus_hf.modeling.text import text_pair, tokenize_rows
 from stanceosaurus_hf.training.sources import Source, read_source
 
 Rows = list[dict[str, Any]]
 CPU = torch.device("cpu")
-STOCK_BATCH_SIZES = (4, 16)
+STOCK_BATCH_SIZE = 4
 AVX2_ONLY = {"ATEN_CPU_CAPABILITY": "avx2", "ONEDNN_MAX_CPU_ISA": "AVX2", "MKL_ENABLE_INSTRUCTIONS": "AVX2"}
 Labeller = Callable[[Rows], list[str]]
 
@@ -44,14 +41,10 @@ def timed(work: Callable[[], Any]) -> tuple[float, Any]:
     return time.perf_counter() - start, result
 
 
-def own_model_only(name: str, precision: str, device: str = "cpu") -> StanceScorer:
-    scorer = StanceScorer(name, precision, device)
-    scorer.config.languages = None  # No row may go to other weights.
-    return scorer
-
-
-def stances(scorer: StanceScorer, rows: Rows, progress: bool = False) -> list[str]:
-    return [result["stance"] for result in scorer.predict(rows, progress)]
+def ours(name: str, precision: str) -> Labeller:
+    scorer = StanceScorer(name, precision, "cpu")
+    scorer._languages = ()  # No row may go to other weights.
+    return lambda rows: [result["stance"] for result in scorer.predict(rows)]
 
 
 def same_share(first: list[str], second: list[str]) -> float:
@@ -95,7 +88,11 @@ def stock_pipeline(model: StanceModel, size: int) -> Labeller:
     return label_all
 
 
-def onnx_runtime(model: StanceModel) -> Callable[..., Any]:
+def runtimes(model: StanceModel) -> Iterator[tuple[str, Callable[..., Any]]]:
+    """The other runtimes, on one exported graph."""
+    sys.modules["openvino_telemetry"] = None  # Then it reports no usage.
+    import openvino
+
     example = tuple(torch.ones(3, 24, dtype=torch.long) for _ in range(2))
     shape = {0: torch.export.Dim.DYNAMIC, 1: torch.export.Dim.DYNAMIC}
     options = onnxruntime.SessionOptions()
@@ -105,46 +102,36 @@ def onnx_runtime(model: StanceModel) -> Callable[..., Any]:
         torch.onnx.export(
             Logits(model).eval(), example, path, dynamo=True, dynamic_shapes=(shape, shape), verbose=False
         )
-        session = onnxruntime.InferenceSession(path, options)
-    return lambda ids, mask: session.run(None, {"input_ids": ids.numpy(), "attention_mask": mask.numpy()})[0]
+        run = partial(onnxruntime.InferenceSession(path, options).run, None)
+        yield "ONNX Runtime", lambda ids, mask: run({"input_ids": ids.numpy(), "attention_mask": mask.numpy()})[0]
+        # It chooses bfloat16 by the CPU's flags, and then fails where it is held to AVX2.
+        held = {"INFERENCE_PRECISION_HINT": "f32"} if "ONEDNN_MAX_CPU_ISA" in os.environ else {}
+        compiled = openvino.Core().compile_model(path, "CPU", {"INFERENCE_NUM_THREADS": torch.get_num_threads()} | held)
+        yield "OpenVINO", lambda ids, mask: compiled([ids.numpy(), mask.numpy()])[0]
 
 
 def paths(name: str) -> Iterator[tuple[str, Labeller]]:
     model, _ = load_model(name)
-    for size in STOCK_BATCH_SIZES:
-        yield f"Stock pipeline, batch {size}", stock_pipeline(model, size)
-    yield "ONNX Runtime, sorted, float32", sorted_by_length(model, onnx_runtime(model))
-    yield "Stock model, sorted, float32", sorted_by_length(model, Logits(model))
-    yield "Stock model, sorted, bfloat16", sorted_by_length(model, Logits(model.to(torch.bfloat16)))
-    for precision in ("float32", "bfloat16", "auto", *["int8"] * bool(largest_int8_weight(fastest_float(CPU)))):
-        yield f"`--precision {precision}`", partial(stances, own_model_only(name, precision))
+    yield f"Stock pipeline, batch {STOCK_BATCH_SIZE}", stock_pipeline(model, STOCK_BATCH_SIZE)
+    for title, logits_of in runtimes(model):
+        yield f"{title}, sorted", sorted_by_length(model, logits_of)
+    precisions = ["float32", "auto"]
+    if fastest_float(CPU) == torch.bfloat16:
+        yield "Stock model, sorted, bfloat16", sorted_by_length(model, Logits(model.to(torch.bfloat16)))
+        precisions.append("bfloat16")
+    for precision in [*precisions, "int8"]:
+        yield f"`--precision {precision}`", ours(name, precision)
 
 
 def compare_speed(name: str, rows: Rows) -> None:
     print(f"{len(rows)} posts, {torch.get_num_threads()} threads, {torch.backends.cpu.get_cpu_capability()}")
-    print(f"auto is {fastest_float(CPU)}\n\n| Path | Posts a second | Same label as the first |\n| --- | --- | --- |")
+    print("\n| Path | Posts a second | Same label as the first |\n| --- | --- | --- |")
     exact = None
     for title, label_all in paths(name):
         label_all(rows[:2])
-        # Emulated bfloat16 would take many minutes over all the posts.
-        sample = rows[: len(rows) // 16] if "bfloat16" in title and not packing_works(torch.bfloat16) else rows
-        seconds, labels = timed(partial(label_all, sample))
+        seconds, labels = timed(partial(label_all, rows))
         exact = exact or labels
-        note = "" if sample is rows else f", on {len(sample)} posts"
-        print(
-            f"| {title}{note} | {len(sample) / seconds:.1f} | {same_share(labels, exact[: len(sample)]):.1%} |",
-            flush=True,
-        )
-
-
-def compare_labels(name: str, rows: Rows) -> None:
-    print("| Precision | Same label as float32 | Macro-F1, 4-way |\n| --- | --- | --- |")
-    exact = None
-    for precision in ("float32", "auto", *["int8"] * bool(largest_int8_weight(fastest_float(CPU)))):
-        labels = stances(own_model_only(name, precision), rows, progress=True)
-        exact = exact or labels
-        f1 = score([fold_label(label, "4-way") for label in labels], [row["label"] for row in rows])["macro_f1"]
-        print(f"| {precision} | {same_share(labels, exact):.1%} | {100 * f1:.1f} |", flush=True)
+        print(f"| {title} | {len(rows) / seconds:.1f} | {same_share(labels, exact):.1%} |", flush=True)
 
 
 def main() -> None:
@@ -152,13 +139,11 @@ def main() -> None:
     parser.add_argument("data_dir", type=Path)
     parser.add_argument("--model", default="stance")
     parser.add_argument("--posts", type=int, default=192)
-    parser.add_argument("--agreement", action="store_true")
     parser.add_argument("--avx2", action="store_true")
     args = parser.parse_args()
     if args.avx2 and not AVX2_ONLY.items() <= os.environ.items():
         os.execve(sys.executable, [sys.executable, *sys.argv], os.environ | AVX2_ONLY)  # read once, as torch loads
-    source = Source("rumoureval2019", split="test", limit=None if args.agreement else args.posts)
-    (compare_labels if args.agreement else compare_speed)(args.model, read_source(source, args.data_dir))
+    compare_speed(args.model, read_source(Source("rumoureval2019", split="test", limit=args.posts), args.data_dir))
 
 
 if __name__ == "__main__":
