@@ -11,7 +11,8 @@ from stanceosaurus_hf.services import service
 from stanceosaurus_hf.services.evidence import cache
 
 SETTINGS = (
-    "BLUESKY_HANDLE", "BLUESKY_APP_PASSWORD", "MASTODON_SERVER", "MASTODON_ACCESS_TOKEN", "BRAVE_API_KEY",
+    "BLUESKY_HANDLE", "BLUESKY_APP_PASSWORD", "BLUESKY_SERVER",
+    "MASTODON_SERVER", "MASTODON_ACCESS_TOKEN", "BRAVE_API_KEY",
     "GOOGLE_FACT_CHECK_API_KEY", "STANCEOSAURUS_CONTACT",
 )  # fmt: skip
 

@@ -41,7 +41,9 @@ def add_parser(subparsers: Any) -> None:
     )
     parser.add_argument("--no-threads", action="store_true", help="keep only the posts that match")
     parser.add_argument(
-        "--server", metavar="URL", help="your account's server (default: bsky.social; for Mastodon, MASTODON_SERVER)"
+        "--server",
+        metavar="URL",
+        help="your account's server (default: BLUESKY_SERVER or bsky.social; MASTODON_SERVER)",
     )
     parser.add_argument(
         "--timeout", type=seconds, default=30, metavar="SECONDS", help="for one reply (default: %(default)s)"

@@ -70,7 +70,7 @@ class Bluesky:
             )
         self.service = Service(
             "Bluesky",
-            server or "bsky.social",
+            server or secret_from("BLUESKY_SERVER") or "bsky.social",
             timeouts,
             self._password,
             client_errors=[AtProtocolError],
