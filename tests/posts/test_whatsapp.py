@@ -21,8 +21,9 @@ def test_a_stamp(stamp, read):
     assert reading["created_at"] == ["2025-03-14T14:15:00Z"] * 2
 
 
-def test_an_unknown_half_of_the_day_leaves_only_the_day(read):
-    assert read("chat.txt", "14/03/25, 9:01 jioni - Ana: Shut\n")["created_at"] == ["2025-03-14T00:00:00Z"]
+@pytest.mark.parametrize(("time", "hour"), [("9:00 jioni", "00"), ("du. 9:00", "00"), ("klo 9.00", "09")])
+def test_an_unknown_half_of_the_day_leaves_only_the_day(time, hour, read):
+    assert read("chat.txt", f"14/03/25, {time} - Ana: Shut\n")["created_at"] == [f"2025-03-14T{hour}:00:00Z"]
 
 
 IPHONE = {
@@ -45,6 +46,13 @@ IPHONE = {
     f"*Bo: {M}<attached: 03-PHOTO.jpg>\nLook": "Look",
     "Bo: \u200fالجسر مغلق": "الجسر مغلق",
     "Bo:": "",
+    f"Bo: {M}@Ana that is wrong": "@Ana that is wrong",
+    f"Bo: {M}https://news.example/bridge": "https://news.example/bridge",
+    f"*Bo: Ask {M}@Ana about it": f"Ask {M}@Ana about it",
+    f"Bo: {M}Sondage :\nFermé ?\n{M}Option : Oui (2 votes)": "Fermé ?",
+    f"Bo: {M}投票：\n封了吗\n{M}选项：是 (2 票)": "封了吗",
+    "Bo 6'2\": Tall": "Tall",
+    "Bo :): Glad": "Glad",
 }
 
 
@@ -53,6 +61,17 @@ def test_an_iphones_messages(read):
     reading = read("_chat.txt", "".join(lines))
     assert reading["text"] == [text for text in IPHONE.values() if text is not None]
     assert "notices from the app (4)" in reading.notes and reading.posts[0].values["edited_at"]
+    assert "in 2 posts the app wrote the text" in reading.notes
+
+
+def test_a_groups_title_may_have_a_colon(read):
+    lines = [f"Roads: news: {M}Messages and calls are encrypted.", "Ana: Shut", f"Roads: news: {M}Ana left"]
+    assert read("_chat.txt", "".join(f"[14/03/2025, 14:15:00] {line}\n" for line in lines))["text"] == ["Shut"]
+
+
+def test_a_title_above_the_chat_is_counted(read):
+    reading = read("chat.txt", "Chat with Roads\n\n14/03/2025, 14:15 - Ana: Shut\n14/03/2025, 14:16 - Bo: No\n")
+    assert reading["text"] == ["Shut", "No"] and "lines above the first message (1)" in reading.notes
 
 
 def test_marks_for_right_to_left_are_not_the_apps(read):

@@ -37,7 +37,7 @@ _STRUCTURED_EXTENSIONS = {
     ".js", ".xml", ".html", ".htm", ".yaml", ".yml", ".toml", ".ini", ".sql", ".eml", ".mbox", ".gdf", ".gml", ".arff",
     ".ris", ".bib", ".css",
 }  # fmt: skip
-_TIME_STAMP = re.compile(r"\W{0,3}(\d{1,4}[./-] ?\d\d?\b.{0,20}\d[:.]\d\d|\d\d?:\d\d\b.{0,12}\d[./-]\d)")
+_TIME_STAMP = re.compile(r"\W{0,3}(\D{0,2}\d{1,4}[./-] ?\d\d?\b.{0,20}\d[:.]\d\d|\d\d?:\d\d\b.{0,12}\d[./-]\d)")
 _SPEAKER = re.compile(rf"{_TIME_STAMP.pattern}.{{0,20}}(\]| [-–]) [^:]{{1,40}}: ")  # however long the messages are
 
 
