@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
+from .addresses import read_address
 from .choosing.choice import choose_columns
-from .columns import USUAL_NAMES, Columns, find_column, find_columns, find_roles, plain_name
+from .columns import USUAL_NAMES, Columns, find_columns, find_roles, plain_name
 from .ids import thread_key
 from .markup import decoded
 from .nested import flattened
@@ -33,11 +34,9 @@ _HOST = re.compile(r"https?://(?:www\.|mobile\.|old\.|m\.)?([^/]+)")
 _LASTING = (CUT_SHORT, SIGNED_IN_ONLY)
 _TEXTS = ("text", "parent_text", "quoted_text", "thread_text", "reposted_text")
 _PARTS = {"time", "thread_id", "thread_text", "reposted_text"}
-_OURS = {
-    "original_author",
-    "platform",
-    "warning",
-}  # the columns that mark a file of ours, whose texts are decoded already
+_OURS = {"original_author", "platform", "warning"}  # they mark a file of ours, whose texts are decoded already
+_EMPTY = (None, "")
+_NO_COUNT = (*_EMPTY, 0, "0")  # in the columns of the networks that a post is not on
 _NO_FIELDS: Row = dict.fromkeys(USUAL_NAMES, "") | {"likes": None, "shares": None, "warning": ""}
 
 
@@ -62,9 +61,6 @@ class Plan:
             if role not in tools[role]:  # added by a person, or by us
                 columns[role] = (role,)
                 self._settled.add(role)
-        day = plain_name(next(iter(columns.get("created_at", ())), ""))
-        if day.endswith(("date", "day")) and (time := find_column(names, [day.removesuffix("date") + "time", "time"])):
-            columns["time"] = (time,)
         self.columns = {role: found for role, found in columns.items() if found}
         self._spelled = {plain_name(name): name for name in reversed(names)}
         self._steps = [
@@ -82,7 +78,9 @@ class Plan:
         fields["link_titles"] = []
         for role, name, others, read in self._steps:
             cell = row[name]
-            fields[role] = read(first_filled(row, others) if others and cell in (None, "") else cell)
+            if others and cell in (gaps := _NO_COUNT if read is as_count else _EMPTY):
+                cell = next((row[other] for other in others if row[other] not in gaps), cell)
+            fields[role] = read(cell)
         if known:
             fields |= {
                 role: _READERS.get(role, _stripped)(value) for role, value in known.items() if role not in self._settled
@@ -119,8 +117,10 @@ class Plan:
     def _platform(self, fields: Row) -> str:
         if named := fields["platform"].lower() or (self.layout and self.layout.platform):
             return "x" if named == "twitter" else named
-        is_own_address = fields["url"] and (self.layout or (fields["id"] and f"/{fields['id']}" in fields["url"]))
-        return _SITES.get(host[1], "") if is_own_address and (host := _HOST.match(fields["url"])) else ""
+        if not (url := fields["url"]) or not (host := _HOST.match(url)):
+            return ""
+        is_own_address = self.layout or (f"/{fields['id']}" in url if fields["id"] else read_address(url))
+        return _SITES.get(host[1], "") if is_own_address else ""
 
 
 def post_fields(row: Row, overrides: Mapping[str, str] | None = None) -> Row:
@@ -137,13 +137,6 @@ def _plan_by_names(names: tuple[str, ...], overrides: tuple[tuple[str, str], ...
     is_known = find_layout(names) is not None
     chosen = choose_columns([dict.fromkeys(names)], dict(overrides)).columns if is_known else {}
     return Plan(names, dict(overrides), chosen, is_table=is_known)
-
-
-def first_filled(row: Row, names: tuple[str, ...]) -> Any:
-    for name in names:
-        if row[name] not in (None, ""):
-            return row[name]
-    return None
 
 
 def _text(cell: Any) -> str:

@@ -8,6 +8,7 @@ _ENTITY = re.compile(r"&#?\w{1,32};")
 _TAG = re.compile(
     r"<(br ?/?>|p>|a href=|img [^<>]*src=|/(p|a|b|i|s|u|em|strong|span|div|li|blockquote|h[1-6])>)", re.IGNORECASE
 )
+_SHOWN_LINK = re.compile(r"(?<!\S)\S+:=:(?=https?://)")  # which CrowdTangle writes before the whole one
 _BLOCKS = ("p", "div", "blockquote", "ul", "ol", "pre", "h1", "h2", "h3")
 
 
@@ -18,6 +19,7 @@ def unescape(text: str) -> str:
 
 def decoded(text: str) -> str:
     """A text that may be HTML, escaped or plain."""
+    text = _SHOWN_LINK.sub("", text) if ":=:" in text else text
     return html_text(text) if "<" in text and _TAG.search(text) else unescape(text)
 
 

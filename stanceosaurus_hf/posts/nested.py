@@ -11,22 +11,13 @@ from .records import Row
 from .values import list_in_cell, starts_a_list
 
 _REPLIES = {
-    "replies",
-    "reply",
-    "comments",
-    "comment",
-    "children",
-    "answers",
-    "responses",
-    "reposts",
-    "retweets",
-    "quotes",
-}
+    "replies", "reply", "comments", "comment", "children", "answers", "responses", "reposts", "retweets", "quotes",
+}  # fmt: skip
 _POSTS = {"posts", "tweets", "messages", "thread", "videos"}
 # Besides accounts and other posts, the objects that are opened where a CSV cell has them written out.
 _PARTS = {"tweet", "metrics", "record", "reply", "statistics", "stats", "entities", "caption", "snippet", "peer"}
 _PROFILE = {"name", "description", "bio", "location", "date", "time", "at", *AUTHOR}
-_DEEPEST_MEMBER = 3
+_DEEPEST_MEMBER = 4
 _SPREAD = re.compile(r"(.+?)[/.](\d+)[/.](.+)")  # as Apify spreads a list over columns: replies/0/text
 
 
@@ -101,4 +92,6 @@ def _has_words(item: Row) -> bool:
 def _is_post(item: Row) -> bool:
     """A hashtag, a poll's option or a link has a text too, but no author or date."""
     roles = find_roles(item)
-    return "text" in roles and ("author" in roles or "created_at" in roles)
+    if "text" in roles:
+        return "author" in roles or "created_at" in roles
+    return roles.keys() >= {"id", "author", "created_at"} and _has_words(item)

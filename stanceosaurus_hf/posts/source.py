@@ -8,7 +8,7 @@ from itertools import chain, islice
 from ..notes import note
 from .choosing.choice import choose_columns
 from .columns import USUAL_NAMES, find_column
-from .fields import Plan, first_filled
+from .fields import Plan
 from .ids import RoundedIds, rounding_warnings, thread_key
 from .nested import flattened, posts_inside
 from .placeholders import is_service_message, kind_columns
@@ -97,11 +97,12 @@ class PostFile:
             if is_service_message(row, fields["text"], kinds):
                 self._left_out["service messages"] += 1
                 continue
+            if row.get("error") and not (fields["text"] or fields["id"] or post.problem):
+                self._left_out["rows that only report a scraper's error"] += 1
+                continue
             if has_edges and not post.problem:
-                key = hash(
-                    (fields["text"], fields["author"], fields["created_at"], fields["id"] * (len(fields["id"]) > 9))
-                )  # a short id is the row's
-                if key in seen:
+                post_id = fields["id"] if len(fields["id"]) > 9 else ""  # a short one is the row's
+                if (key := hash((fields["text"], fields["author"], fields["created_at"], post_id))) in seen:
                     self._left_out["rows that repeat a post for each account, hashtag or link that it names"] += 1
                     continue
                 seen.add(key)
@@ -116,6 +117,8 @@ class PostFile:
             note(f"{self.name}: {role} such as {cell[:40]!r} could not be read; write them as whole numbers")
         for name in () if self._has_layout else plans.choice.unread:
             note(f"{self.name}: the column {name!r} was not read; if it holds the posts, give --text-column")
+        if counts := " or ".join(map(repr, plans.choice.unknown_counts)):
+            note(f"{self.name}: if {counts} holds the likes or shares, give --likes-column or --shares-column")
 
     def _replies(self, lists: list[tuple[str, list[Row], bool]], record: Record, holder: Post) -> Iterator[Post]:
         for name, items, are_replies in lists:
@@ -152,7 +155,7 @@ class PostFile:
         problem = record.problem
         for role in ("likes", "shares"):
             if role in plan.columns and fields[role] is None and not problem:
-                cell = first_filled(row, plan.columns[role])
+                cell = row[plan.columns[role][0]]
                 if isinstance(cell, str) and any(map(str.isdigit, cell)):
                     self._unread_counts.setdefault(role, cell)
         for column in plan.columns.get("text", ()) if fields["text"][:1] in "[{" else ():

@@ -24,6 +24,7 @@ from .formats.streams import (
     open_unpacked,
     read_lines,
     unpacking,
+    without_fence,
 )
 from .platforms.whatsapp import chat_records
 from .platforms.x_archive import archive_tweets, files_beside, tweet_files
@@ -123,7 +124,7 @@ def _open(path: Source, options: ReadOptions, opened: ExitStack) -> tuple[str, I
     if not options.encoding and not encoding.startswith("utf"):
         guess = f"it is not Unicode and was read as {encoding}; if letters look wrong, give --encoding"
         note(f"{source_name(path)}: {guess}")
-    text = opened.enter_context(as_text_stream(stream, encoding))
+    text = without_fence(opened.enter_context(as_text_stream(stream, encoding)))
     format = format or sniff_format(text, options, Path(name).suffix)
     if format in ("json", "jsonl"):
         if holds_json_lines(text, is_named_so=format == "jsonl"):

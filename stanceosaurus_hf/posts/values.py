@@ -24,7 +24,8 @@ _SHORT_COUNT = re.compile(r"(\d{1,3}(?:[.,]\d\d?)?)([KMB])", re.IGNORECASE)
 _EXPONENT_COUNT = re.compile(r"\d(?:[.,]\d{1,15})?E\+?0?\d", re.IGNORECASE)
 _MULTIPLES = {"k": 10**3, "m": 10**6, "b": 10**9}
 _NUMBERS = (int, float)
-MISSING = frozenset(("NA", "N/A", "nan", "NaN", "None", "null", "NULL"))  # an empty cell, as R, pandas and SQL write it
+# An empty cell, as R, pandas, SQL and spreadsheets write it.
+MISSING = frozenset(("NA", "N/A", "n/a", "#N/A", "<NA>", "nan", "NaN", "NaT", "None", "null", "NULL"))
 
 as_json = json.JSONEncoder(ensure_ascii=False).encode  # `json.dumps` would make an encoder for each value
 

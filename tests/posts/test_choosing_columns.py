@@ -123,7 +123,7 @@ def test_a_member_of_an_object_can_be_named(read):
         '<?xml version="1.0"?>\n<posts>\n<post>shut</post>\n</posts>', "<!DOCTYPE html>\n<p>shut</p>",
         "<post>shut</post>\n<post>no</post>\n", "- id: 1\n  text: shut\n- id: 2\n  text: no\n", "%PDF-1.7\n1 0 obj\n",
         "{'id': 1, 'text': 'shut'}\n{'id': 2, 'text': 'no'}\n", "-- dump\nINSERT INTO posts VALUES (1, 'shut');\n",
-        "Nummer\tBeitrag\n1\tgesperrt\n", "Nummer;Beitrag\n1;gesperrt, heute\n", '[[posts]]\ntext = "shut"\n',
+        "Rivi\tViesti\n1\tsuljettu\n", "Rivi;Viesti\n1;suljettu, tänään\n", '[[posts]]\ntext = "shut"\n',
         "| id | text |\n| -- | -- |\n", "1\n00:00:01,000 --> 00:00:02,000\nshut\n", "name\0\0\0\0\0\0\0size" * 9,
     ],
 )  # fmt: skip

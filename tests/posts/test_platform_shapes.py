@@ -191,7 +191,7 @@ def test_youtube_html_and_a_video_without_comments(read):
     [
         (
             "Account,User Name,Followers at Posting,Post Created,URL,Description\n"
-            "Ana,ana,5,2025-07-01 08:00:00 EDT,u,Shut",
+            "Ana,ana,5,2025-07-01 08:00:00 EDT,https://www.instagram.com/p/AbC1/,Shut",
             {"platform": "instagram", "author": "ana", "created_at": "2025-07-01T12:00:00Z"},
         ),
         (

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from stanceosaurus_hf.posts.claims import read_claims
 from stanceosaurus_hf.posts.fields import post_fields
 from stanceosaurus_hf.posts.formats import json_documents, streams
 from stanceosaurus_hf.posts.records import MAX_NESTING, ReadOptions
@@ -218,3 +219,75 @@ def test_usual_names_in_any_spelling(name):
 
 def test_an_override_beats_a_usual_name():
     assert post_fields({"text": "a", "Beitrag": "b"}, {"text": "beitrag"})["text"] == "b"
+
+
+COUNTED = [
+    ["author", "text", "likes", "date"],
+    *([name, "It is shut", n, "2025-03-14"] for n, name in enumerate("abc", 1)),
+]
+
+
+@pytest.mark.parametrize(
+    "aside",
+    [
+        ["Total", "", 6, ""],
+        ["Итого:", "", 6, ""],
+        ["", "Total", 6, ""],
+        ["", "", "count", "UTC"],
+        ["", "(text)", "(n)", ""],
+        ["---", "---", "---", "---"],
+        ["```", "", "", ""],
+    ],
+)
+@pytest.mark.parametrize("place", [1, 4])
+def test_a_row_about_the_others_is_counted_and_left_out(aside, place, read):
+    rows = [*COUNTED[:place], aside, *COUNTED[place:]]
+    for name, content in {
+        "a.csv": "\n".join(",".join(map(str, row)) for row in rows),
+        "a.xlsx": workbook(A=rows),
+    }.items():
+        reading = read(name, content)
+        assert reading["likes"] == [1, 2, 3] and "totals, units or remarks (1)" in reading.notes
+
+
+@pytest.mark.parametrize("row", [",Total,2,", "d,Total,9,", ",Total,,", ",-,,", "d,,,", ",,4,2025-03-14", ",(sigh),,"])
+def test_a_short_or_empty_post_is_kept(row, read):
+    assert len(read("a.csv", "".join(",".join(map(str, cells)) + "\n" for cells in COUNTED) + row).posts) == 4
+
+
+def test_words_among_posts_that_are_only_links_are_kept(read):
+    assert len(read("a.csv", "id,text,note\n" + "1,https://news.example/a,\n" * 3 + "2,It is shut,\n").posts) == 4
+
+
+@pytest.mark.parametrize("name", ["plain.csv", "lines.jsonl", "indented.jsonl"])
+@pytest.mark.parametrize("is_named", [True, False])
+def test_a_code_fence_is_no_row(name, is_named, saved):
+    assert list(read_rows(saved(name if is_named else "pasted.txt", f"```text\n{FILES[name]}\n```\n"))) == ROWS
+
+
+def test_sheets_are_chosen_by_what_they_hold(read, tmp_path):
+    posts = [["Rivi", "Viesti"], [1, "The bridge is shut"]]
+    assert (
+        read("a.xlsx", workbook(Notes=[["Made on Monday"], ["by the desk, for us"]], Posts=posts))["text"]
+        == posts[1][1:]
+    )
+    reading = read("a.xlsx", workbook(Claims=[["claim"], ["Shut"]], A=GRID[:2], B=[row[::-1] for row in GRID[::2]]))
+    assert reading["id"] == [ROWS[0]["id"], "007", "4"] and "'Claims' was not read" in reading.notes
+    assert [claim.text for claim in read_claims(tmp_path / "a.xlsx")] == ["Shut"]
+
+
+def test_a_hidden_sheet_of_posts_is_named(read, saved):
+    book = openpyxl.load_workbook(saved("a.xlsx", workbook(A=GRID[:2], B=GRID)))
+    book["B"].sheet_state = "hidden"
+    book.save(path := saved("b.xlsx", b""))
+    assert "'B' was not read, as it is hidden" in read(path).notes and len(read(path, sheet="B").posts) == 4
+
+
+def test_parquets_maps_and_empty_rows(read):
+    authors = pa.array([[("username", "ada")], None], pa.map_(pa.string(), pa.string()))
+    assert read("a.parquet", parquet(pa.table({"text": ["Shut", None], "author": authors})))["author"] == ["ada"]
+
+
+def test_spaces_after_separators_and_pythons_infinity(read):
+    assert read("a.csv", "Rivi, Viesti\n1, The bridge is shut\n")["text"] == ["The bridge is shut"]
+    assert read("a.json", [{"text": "Shut", "likes": float("inf")}])["likes"] == [None]

@@ -19,6 +19,7 @@ POSTS = [
         "old": "2012-01-05T00:00:00Z", "late": "2025-04-01T12:00:00Z", "profile": f"https://site.example/{user}",
         "nothing": "", "zero": 0, "big": 900 + number, "false": False, "same": "7480000000000000001",
         "topic": "Council to discuss the harbour bridge", "page": "https://www.youtube.com/watch?v=7480000000000000001",
+        "day": "2025-03-14", "clock": f"09:0{number}", "to_or_0": "1900000000000001007" if number == 1 else "0",
         "at": f"@{user}", "html": f"<span>{text}</span>",
     }
     for number, (text, user) in enumerate(zip(TEXTS, ["ada", "ben", "cy"], strict=True))
@@ -89,6 +90,20 @@ TABLES = {
     "parent_comment_id=to,like_count=likes,last_modify_ts=late",
     "Russian": "Номер=id,Дата=iso,Автор=user,Текст=text,Ссылка=url,Ответ на=to",
     "Chinese": "微博id=id,发布时间=iso,用户昵称=user,微博正文=text,链接=url",
+    "Brandwatch, several networks": "Url=url,Full Text=text,Facebook Likes=zero,X Likes=likes,Facebook Shares=zero,"
+    "X Reposts=shares",
+    "Pulsar": "content=text,date (UTC)=iso,no. of followers=big,no. of likes=likes,no. of reposts=shares",
+    "Communalytic, X": "id=n,tweet_id=id,text=text,referenced_tweet_id=to",
+    "PhantomBuster": "tweetDate=iso,content=text,timestamp=late,handle=at",
+    "Octoparse": "Web_Page_URL=page,Tweet_Website=url,Tweet_Content=text",
+    "gallery-dl": "tweet_id=id,reply_id=to_or_0,content=text",
+    "a scraper of pages": "css-1jx 2=at,css-1jx 4=text",
+    "Spanish": "Fecha=day,Hora=clock,Nombre de usuario=user,Publicación=text,Me gusta=likes,Compartidos=shares",
+    "French": "Nom d'utilisateur=user,Contenu=text,Nombre de j'aime=likes,Partages=shares,Biographie=bio",
+    "Arabic": "اسم الحساب=user,نص التغريدة=text,الإعجابات=likes,المشاركات=shares",
+    "Hindi": "लेखक=user,टिप्पणी=text,पसंद=likes",
+    "Bilibili": "上级评论ID=to_or_0,评论ID=id,用户ID=uid,用户名=user,评论内容=text,点赞数=likes,个性签名=bio",
+    "Hungarian": "Időpont=unix,Szerző=user,Szöveg=text,Hivatkozás=url",
     "no telling name": "a=n,b=id,c=at,d=iso,e=text,f=url,g=to",
 }  # fmt: skip
 DOCUMENTS = {
@@ -121,6 +136,9 @@ DOCUMENTS = {
         "lastModifiedDateTime": post["late"], "from": {"user": {"id": post["uid"], "displayName": post["user"]}},
         "body": {"contentType": "html", "content": post["html"]}, "webUrl": post["url"],
     },
+    "Weibo": lambda post: {"card_type": 9, "mblog": {"id": post["id"], "text": post["text"],
+        "user": {"screen_name": post["user"]}, "attitudes_count": post["likes"], "reposts_count": post["shares"]}},
+    "Elasticsearch": lambda post: {"_id": post["id"], "_score": 1, "_source": {"text": post["text"]}},
     "Disqus": lambda post: {
         "id": post["id"], "message": post["html"], "raw_message": post["text"], "createdAt": post["iso"],
             "parent": post["to"],
@@ -131,10 +149,10 @@ DOCUMENTS = {
 
 
 def check(reading, held):
-    holds = held | ({"iso"} if "unix" in held else set()) | {"text"}
+    holds = held | ({"iso"} if held & {"unix", "clock"} else set()) | {"text"}
     for key in holds & FIELDS.keys():
         assert [str(value).lstrip("@") for value in reading[FIELDS[key]]] == [str(post[key]) for post in POSTS], key
-    if "to" in holds or "to_url" in holds:
+    if holds & {"to", "to_url", "to_or_0"}:
         assert reading["parent_text"] == ["", TEXTS[0], ""]
     assert not any(reading["quoted_text"] + reading["original_author"]) and "not read" not in reading.notes
 
@@ -303,3 +321,51 @@ def test_a_short_id_under_an_unknown_name_is_known_by_the_replies_to_it(read):
     ]
     reading = read("a.csv", table(*rows))
     assert (reading["id"], reading["parent_text"]) == (["4100", "4101", "4102"], ["", TEXTS[0], TEXTS[0]])
+
+
+@pytest.mark.parametrize(
+    ("cells", "is_author"),
+    [
+        (["ada_k", "ben1977", "cy.example"], True),
+        (["Ada King", "Ben Moss", "Cy Lowe"], True),
+        (["London, UK", "Leeds", "New York"], False),
+        (["DHk1x_aB", "DHk2x_aB", "DHk3x_aB"], False),
+        (["a1.jpg", "a22.jpg", "a333.jpg"], False),
+        (["Very Good", "Very Bad", "Very Good"], False),
+    ],
+)
+def test_authors_under_an_unknown_name_are_known_by_their_looks(cells, is_author, read):
+    rows = [
+        {"Aika": post["iso"], "Kuka": cell, "Viesti": post["text"]} for post, cell in zip(POSTS, cells, strict=True)
+    ]
+    assert read("a.csv", table(*rows))["author"] == (cells if is_author else [""] * 3)
+
+
+def test_counts_under_an_unknown_name_are_named_and_not_guessed(read):
+    rows = [{"Aika": POSTS[0]["iso"], "Viesti": text, "Tykkäykset": 40**n, "Rivi": n} for n, text in enumerate(TEXTS)]
+    reading = read("a.csv", table(*rows))
+    assert reading["likes"] == [None] * 3 and "if 'Tykkäykset' holds the likes" in reading.notes
+
+
+ITEMS = [{"id": post["id"], "text": post["text"]} for post in POSTS]
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        {"data": {"post": {"comments": {"edges": [{"node": item} for item in ITEMS]}}}},
+        {"code": 0, "message": "0", "data": {"replies": ITEMS}},
+        {"roads": ITEMS[:1], "ferries": ITEMS[1:]},
+        {item["id"]: {"text": item["text"]} for item in ITEMS},
+        [*ITEMS, {"url": "https://site.example/ada", "error": "no_items"}],
+    ],
+)
+def test_what_is_round_the_posts_is_not_one(document, read):
+    reading = read("a.json", document)
+    assert (reading["id"], reading["text"]) == ([item["id"] for item in ITEMS], TEXTS)
+
+
+def test_posts_with_an_unknown_name_for_their_text_are_counted(read):
+    posts = [{"id": 1, "username": "ada", "created_at": NINE, "cooked": TEXTS[1]}]
+    topic = {"id": 5, "title": TEXTS[0], "created_at": NINE, "post_stream": {"posts": posts}}
+    assert "'post_stream.posts', which are not replies (1)" in read("a.json", topic).notes

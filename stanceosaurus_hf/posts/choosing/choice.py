@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from ..columns import Columns
 from ..profiles import Column
 from ..records import Row
-from .circumstances import choose_circumstances
+from .accounts import choose_accounts
+from .circumstances import choose_address, choose_counts, choose_date, unknown_counts
 from .sample import Sample
 from .texts import choose_other_texts, choose_text, unread_texts
 from .threads import choose_ids, holds_comments
@@ -22,6 +23,7 @@ class Choice:
     equally_likely: Sequence[str] = ()  # as the text, so that none was chosen
     unread: Sequence[str] = ()  # which may hold the posts too
     has_edges: bool = False  # whether a post has a row for each account, hashtag or link that it names
+    unknown_counts: Sequence[str] = ()  # which may be its likes
 
 
 def choose_columns(rows: Sequence[Row], overrides: Mapping[str, str]) -> Choice:
@@ -40,14 +42,20 @@ def choose_columns(rows: Sequence[Row], overrides: Mapping[str, str]) -> Choice:
     equally_likely = choose_text(sample) if is_open else []
     if "text" not in sample.chosen and sample.of("text").name:
         sample.give("text", [sample.of("text")])
+    sample.unwrap()
     sample.has_comments = holds_comments(sample)
     choose_other_texts(sample)
     choose_ids(sample, has_edges)
-    choose_circumstances(sample, has_edges)
+    choose_date(sample)
+    choose_address(sample)
+    choose_accounts(sample, has_edges)
+    choose_counts(sample)
     if is_results:
         return Choice({role: names for role, names in sample.chosen.items() if role not in _SETTLED_IN_RESULTS})
     has_edges = has_edges or (may_have_edges and _repeats_for_mentions(sample))
-    return Choice(sample.chosen, equally_likely, unread_texts(sample) if is_open else (), has_edges)
+    unread = unread_texts(sample) if is_open else ()
+    counts = () if "likes" in overrides else unknown_counts(sample)
+    return Choice(sample.chosen, equally_likely, unread, has_edges, counts)
 
 
 def _repeats_for_mentions(sample: Sample) -> bool:

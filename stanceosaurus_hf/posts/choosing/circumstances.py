@@ -1,9 +1,23 @@
-"""When and where a post appeared, who wrote it, and how far it went."""
+"""When and where a post appeared, and how far it went."""
 
-from collections.abc import Callable
+from statistics import median
 
-from ..columns import usual_rank
-from ..profiles import ADDRESS, AUTHOR, COMMENT, COUNT, DATE, LIKES, PLACE, POST, PUBLISHED, SHARES, Column
+from ..profiles import (
+    ADDRESS,
+    AUTHOR,
+    COMMENT,
+    COUNT,
+    DATE,
+    ID,
+    LIKES,
+    NETWORKS,
+    PLACE,
+    POST,
+    PUBLISHED,
+    SHARES,
+    Column,
+)
+from ..values import as_count
 from .sample import Sample
 from .threads import is_shared
 
@@ -13,65 +27,86 @@ _OTHER_TIMES = (
     "reviewed",
 )  # fmt: skip
 _POST_ADDRESS = r"/(status(es)?|posts?|comments|videos?|p|reel)/|/watch\?|/t\.me/\w+/\d"
+_MEDIA_ADDRESS = r"\.(jpe?g|png|webp|gif|mp4|m3u8)(\?|$)"
 _UNIX_TIME = r"^1\d{9}(\d{3}){0,3}([.,]\d+)?$"
 _SPREADSHEET_DAY = r"^[345]\d{4}([.,]\d+)?$"
+_TIME_OF_DAY = r"^[012]?\d:\d\d(:\d\d)?( ?\D{2,5})?$"
+_SKEW = 4  # a few posts get most of the likes
 
 
-def choose_circumstances(sample: Sample, has_edges: bool) -> None:
-    def fitting(role: str, fits: Callable[[Column], bool]) -> list[Column]:
-        return [
+def choose_date(sample: Sample) -> None:
+    unnamed = (
+        column
+        for column in sample.own()
+        if column.filled and not column.says(*ID, *AUTHOR, *PLACE, *COUNT, *_OTHER_TIMES) and column.always(_UNIX_TIME)
+    )
+    sample.give_best("created_at", sample.fitting("created_at", _is_date) or unnamed, _date_rank)
+    days = sample.of("created_at")
+    if days.name and not days.mostly(rf"{_UNIX_TIME}|:(?!00$|00:00$)"):
+        times = [
             column
             for column in sample.own()
-            if (column.usual_place(role) is not None or fits(column))
-            and column.kind not in ("structure", "flag")
-            and (role == "url" or not sample.has_comments or column.says(*COMMENT) or not column.says(*POST))
+            if (column.mostly(_TIME_OF_DAY) or (column.says("time") and not column.filled))
+            and not column.says(*AUTHOR, *_OTHER_TIMES, "duration", "length", "video", "zone")
+            and (column.says("time") or len(column.words) == 1)
         ]
+        sample.give_best("time", times, lambda column: not column.says("time"))
 
+
+def choose_address(sample: Sample) -> None:
     def has_the_id(column: Column) -> bool:
         return any(len(key) > 5 and key in cell for key, cell in zip(sample.of("id").cells, column.cells, strict=True))
 
     def is_address(column: Column) -> bool:
+        if column.mostly(_MEDIA_ADDRESS):
+            return False
         if column.is_only(ADDRESS, "page"):
             return column.kind in ("", "word", "address") and (not column.says("page") or column.mostly(_POST_ADDRESS))
         is_a_posts = has_the_id(column) or (column.mostly(_POST_ADDRESS) and all(column.cells))
         return column.kind == "address" and is_a_posts and not column.says(*AUTHOR, "urls", "links", "expanded")
 
-    def address_rank(column: Column) -> tuple[bool, ...]:
-        is_sure = column.usual_place("url") is not None or has_the_id(column)
-        return not column.says(*COMMENT), not is_sure, sample.has_comments and is_shared(column, sample.of("text"))
+    def rank(column: Column) -> tuple[bool, ...]:
+        is_sure = column.is_usual("url") or has_the_id(column)
+        return not column.says(*COMMENT), not is_sure, is_shared(column, sample.of("text"))
 
-    sample.give_best("created_at", fitting("created_at", _is_date), _date_rank)
-    sample.give_best("url", fitting("url", is_address), address_rank)
-    authors = fitting("author", _holds_accounts) or [
-        column
-        for column in sample.own()
-        if (has_edges and column.words == ("source",))
-        or column.words == ("by",)
-        or (column.mostly(r"^@\S+$") and not column.says("to", "target"))
-    ]
-    sample.give_best("author", authors, _account_rank, most=3)
-    originals = [
-        c
-        for c in sample.free("original")
-        if _holds_accounts(c) or (c.usual_place("original_author") is not None and c.kind != "structure")
-    ]
-    sample.give_best("original_author", originals, _account_rank, most=3)
-    chats = [column for column in sample.free("own") if column.words[:2] in (("chat", "id"), ("peer", "id"))]
-    sample.give_best("scope", [column for column in chats if column.kind != "structure"], most=3)
+    sample.give_best("url", sample.fitting("url", is_address), rank)
 
-    def give_count(role: str, words: tuple[str, ...]) -> None:
-        counts = fitting(
-            role,
-            lambda column: (
-                column.is_only(words, *COUNT) and column.kind in ("", "number") and not column.mostly(r"^-?0[.,]\d")
-            ),
-        )
-        counts = [column for column in counts if column.words not in (("retweet",), ("liked",))]  # which say yes or no
-        sample.give_best(role, counts, lambda column: (not column.says(*COMMENT), column.place_among(words)))
 
-    is_from_a_site = authors or sample.of("created_at").name  # if not, a score is more likely a model's
-    give_count("likes", (*LIKES, "score") if is_from_a_site else LIKES)
-    give_count("shares", SHARES)
+def choose_counts(sample: Sample) -> None:
+    # In a table that is from no site, a score is more likely a model's.
+    is_from_a_site = sample.of("author").name or sample.of("created_at").name
+    _choose_count(sample, "likes", (*LIKES, "score") if is_from_a_site else LIKES)
+    _choose_count(sample, "shares", SHARES)
+
+
+def _choose_count(sample: Sample, role: str, words: tuple[str, ...]) -> None:
+    def is_count(column: Column) -> bool:
+        is_named = column.is_only(words, *COUNT, "up", "summary", "name")  # French `nombre` is Spanish for a name
+        is_yes_or_no = column.words in (("retweet",), ("liked",))
+        is_named &= column.name != "_score"  # a search engine's
+        return is_named and column.kind in ("", "number") and not (is_yes_or_no or column.mostly(r"^-?0[.,]\d"))
+
+    def rank(column: Column) -> tuple[int, ...]:
+        return not column.says(*COMMENT), column.place_among(words), column.always("^0$")
+
+    counts = sample.fitting(role, is_count)
+    by_network = [column for column in counts if column.says(*NETWORKS)]
+    if len(by_network) > 1 and not any(column.is_usual(role) and column.filled for column in counts):
+        sample.give(role, sorted(by_network, key=rank))  # a listening tool has one for each
+    else:
+        sample.give_best(role, counts, rank)
+
+
+def unknown_counts(sample: Sample) -> list[str]:
+    """In a table in an unknown language, the columns that may be likes. No cell tells them from views or replies."""
+    if sample.of("likes").name or not sample.of("created_at").name or sample.of("text").is_understood:
+        return []
+
+    def is_count(column: Column) -> bool:
+        counts = [count for count in map(as_count, column.filled) if count is not None]
+        return bool(counts) and min(counts) >= 0 and _SKEW * max(1, median(counts)) <= max(counts) < 10**8
+
+    return [c.name for c in sample.own() if c.kind == "number" and not c.is_understood and is_count(c)]
 
 
 def _holds_dates(column: Column) -> bool:
@@ -85,32 +120,7 @@ def _is_date(column: Column) -> bool:
 
 
 def _date_rank(column: Column) -> tuple[int, ...]:
-    """A bare `timestamp` beside `date_posted` is when the post was collected."""
+    """A bare `timestamp` beside `date_posted` or `tweetDate` is when the post was collected."""
     is_universal, has_time = column.says("utc", "unix", "unixtime"), column.mostly(f":|{_UNIX_TIME}")
-    return (
-        not _holds_dates(column),
-        column.other_words(*DATE),
-        not is_universal,
-        not column.says(*PUBLISHED),
-        not has_time,
-    )
-
-
-def _holds_accounts(column: Column) -> bool:
-    if not column.is_only(AUTHOR + PLACE, "id", "did", "title", "nick", "1") or column.mostly(".{70}"):
-        return False
-    if column.says(*AUTHOR, "peer"):
-        return column.kind in ("", "word", "prose", "number", "code")
-    is_a_name = column.says("name", "title", "channel")  # a bare `group` may be an experiment's
-    return is_a_name and (column.kind in ("", "word") or (column.kind == "prose" and column.words != ("name",)))
-
-
-def _account_rank(column: Column) -> tuple[int, ...]:
-    """A handle, then a person's name, then a page's, then a number."""
-    is_number = column.kind == "number" or (column.says("id", "uid", "did") and not column.says("unique"))
-    by_name = (
-        not column.says("screen"),
-        usual_rank("author", column.name),
-        column.says("display", "nick", "nickname", "full"),
-    )
-    return is_number, not column.says(*AUTHOR), column.mostly(" "), *by_name, column.place_among(AUTHOR)
+    is_the_posts = column.says(*PUBLISHED) or (has_time and column.says(*POST, *COMMENT))
+    return not _holds_dates(column), column.other_words(*DATE), not is_universal, not is_the_posts, not has_time

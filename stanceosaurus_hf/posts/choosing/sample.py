@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from ..columns import Columns, find_column, find_roles, usual_rank
-from ..profiles import Column
+from ..profiles import COMMENT, POST, Column
 from ..records import Row
 
 _MORE_VARIED = 1.5
@@ -44,6 +44,24 @@ class Sample:
 
     def own(self) -> list[Column]:
         return [column for column in self.free("own") if not column.says(*_ABOUT_OTHER_THINGS)]
+
+    def fitting(self, role: str, fits: Callable[[Column], bool]) -> list[Column]:
+        """The post's own columns that have a usual name for the role, or else fit it."""
+        return [
+            column
+            for column in self.own()
+            if (column.is_usual(role) or fits(column))
+            and column.kind not in ("structure", "flag")
+            and (role == "url" or not self.has_comments or column.says(*COMMENT) or not column.says(*POST))
+        ]
+
+    def unwrap(self) -> None:
+        """Where the text is `mblog.text`, `mblog` is the post, and says nothing about its other members."""
+        name = self.of("text").name.rpartition(".")[0]
+        if name and not (wrapper := Column(name, ())).is_understood:
+            for column in self.columns.values():
+                if column.name.startswith(f"{name}."):
+                    column.words = column.words[len(wrapper.words) :]
 
     def give(self, role: str, columns: Iterable[Column]) -> None:
         names = tuple(column.name for column in columns)

@@ -1,5 +1,6 @@
 """The post's text, and those of the posts that it answers, quotes or passes on."""
 
+from ..columns import usual_rank
 from ..profiles import AUTHOR, COMMENT, ID, MAYBE_TEXT, PLACE, POST, TEXT, Column
 from .sample import Sample
 
@@ -16,8 +17,8 @@ def _rank(column: Column) -> tuple[int, int] | None:
     """None if the column is no text."""
     if column.words == ("headline",) and 0 < len(column.filled) < 0.8 * len(column.cells):  # posts have none
         return _SHORT, 0
-    if (usual := column.usual_place("text")) is not None:
-        return (_USUAL, usual) if column.kind in (*_WORDS, "code") else None
+    if column.is_usual("text"):
+        return (_USUAL, usual_rank("text", column.name)) if column.kind in (*_WORDS, "code") else None
     if column.kind not in _WORDS or column.says(*AUTHOR, *PLACE, *ID, *_NOT_POSTS, *_TRANSCRIPTS):
         return None
     if column.is_only(TEXT, "original") and (column.kind == "prose" or column.says(*_ONLY_TEXT)):
@@ -46,18 +47,16 @@ def choose_text(sample: Sample) -> list[str]:
     alike = [other for other in ranks if ranks[other] == ranks[best] and 2 * _amount(other) > _amount(best)]
     if ranks[best][0] > _NAMED and any(_differs(sample, best, other) for other in alike):
         return [column.name for column in alike]
-    if ranks[best][0] != _USUAL and (usual := sample.of("text")).name and not usual.filled:
-        sample.give("text", [usual, best])  # it may be filled further down
-    elif best.words == ("full", "text") and (shorter := sample.named("text")).name:
-        sample.give("text", [best, shorter])
-    else:
-        sample.give("text", [best])
+    texts = [best, sample.named("text")] if best.words == ("full", "text") else [best]
+    if ranks[best][0] != _USUAL and not (usual := sample.of("text")).filled:
+        texts.insert(0, usual)  # it may be filled further down
+    sample.give("text", [column for column in (*texts, sample.named("image text")) if column.name])
     return []
 
 
 def _differs(sample: Sample, text: Column, other: Column) -> bool:
     differing = {
-        theirs for ours, theirs in zip(text.cells, other.cells, strict=True) if theirs and theirs[:30] not in ours
+        theirs for ours, theirs in zip(text.cells, other.cells, strict=True) if theirs[:30].rstrip(". …") not in ours
     }
     return len(differing) > len(text.cells) / 2 and not sample.repeats_beside(other, text)
 
@@ -72,9 +71,10 @@ def unread_texts(sample: Sample) -> list[str]:
         if not (text.filled and (rank := _rank(column))):
             return False
         is_a_reply = rank[0] == _NAMED and column.says(*COMMENT) and not text.says(*COMMENT)
-        if column.kind == "prose" and (is_a_reply or sample.repeats_beside(text, column)):
+        is_wordier = text.kind != "prose" and len(text.filled) > 4 and column.says(*_ONLY_TEXT)
+        if column.kind == "prose" and (is_a_reply or is_wordier or sample.repeats_beside(text, column)):
             return True
-        is_guessed = text.usual_place("text") is None and column.kind == "prose"
+        is_guessed = not text.is_usual("text") and column.kind == "prose"
         return (is_guessed or rank[0] == _USUAL or column.words == ("title",)) and _differs(sample, text, column)
 
     return [column.name for column in sample.own() if may_hold_posts(column)]
@@ -86,7 +86,7 @@ def choose_other_texts(sample: Sample) -> None:
     def is_the_threads(column: Column) -> bool:
         if column.says(*POST) and not column.says(*COMMENT):
             return sample.has_comments
-        return text.says(*COMMENT) and column.usual_place("text") is not None and sample.repeats_beside(column, text)
+        return text.says(*COMMENT) and column.is_usual("text") and sample.repeats_beside(column, text)
 
     sample.give_best(
         "thread_text", [column for column in sample.own() if _rank(column) and is_the_threads(column)], _rank
@@ -96,7 +96,7 @@ def choose_other_texts(sample: Sample) -> None:
         texts = [
             column
             for column in sample.free(owner)
-            if column.usual_place(role) is not None
+            if column.is_usual(role)
             or (
                 column.kind == "prose"
                 and column.other_words(*words) <= column.says("text")

@@ -12,7 +12,8 @@ def holds_comments(sample: Sample) -> bool:
     if (text := sample.of("text")).says(*COMMENT, *POST):
         return text.says(*COMMENT)
     own = [column for column in sample.own() if column.says(*ID) and column.is_only(COMMENT, *ID)]
-    return any(all(column.cells) for column in own) or any(column.says("comment") for column in sample.free("parent"))
+    is_in_every_row = any(all(column.cells) and not column.mostly("^0$") for column in own)
+    return is_in_every_row or any(column.says("comment") for column in sample.free("parent"))
 
 
 def choose_ids(sample: Sample, has_edges: bool) -> None:
@@ -44,9 +45,10 @@ def choose_ids(sample: Sample, has_edges: bool) -> None:
 
     threads = list(filter(is_the_threads, named))
     own = [column for column in named if column not in threads]
-    own = [column for column in own if column.usual_place("id") is not None or not is_shared(column, text)]
+    own = [column for column in own if column.is_usual("id") or not is_shared(column, text)]
     if not own:
-        own = [column for column in unnamed if all(column.cells) and not is_shared(column, text)]
+        own = [column for column in unnamed if len(column.filled) > 0.75 * len(column.cells)]
+        own = [column for column in own if not is_shared(column, text)]
         own = [
             column for column in own if len(own) == 1 or any(_points_at(other, column) for other in parents + unnamed)
         ]
@@ -55,8 +57,8 @@ def choose_ids(sample: Sample, has_edges: bool) -> None:
         own = [column for column in own if any(_points_at(other, column) for other in parents)]
 
     def rank(column: Column) -> tuple[int, ...]:
-        is_answered = any(_points_at(other, column) for other in parents)
-        is_surest = column.words[0] == "id" or (column.says(*COMMENT) and (is_mixed or all(column.cells)))
+        is_answered = any(_points_at(other, column) for other in parents + [c for c in named if not all(c.cells)])
+        is_surest = column.words[:1] == ("id",) or (column.says(*COMMENT) and (is_mixed or all(column.cells)))
         return is_shared(column, text), not is_answered, not is_surest, column.other_words(*ID)
 
     sample.give_best("id", own, rank)
@@ -70,6 +72,8 @@ def choose_ids(sample: Sample, has_edges: bool) -> None:
     sample.give_best("thread_id", [column for column in threads if has_text or not column.says("video", "aweme")])
     if is_mixed and not has_text and (thread := sample.of("thread_id")).name:
         sample.give("id", [ids, thread])
+    chats = [column for column in sample.free("own") if column.words[:2] in (("chat", "id"), ("peer", "id"))]
+    sample.give_best("scope", [column for column in chats if column.kind != "structure"], most=3)
 
 
 def is_shared(column: Column, text: Column) -> bool:
@@ -83,7 +87,7 @@ def is_shared(column: Column, text: Column) -> bool:
 
 
 def _is_named_id(column: Column) -> bool:
-    if column.usual_place("id") is not None:
+    if column.is_usual("id"):
         return column.kind != "structure"
     if column.words == ("unique", "id"):  # TikTok's name for a handle
         return column.kind == "number"

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import IO, Any
 
 from ..columns import names_content
-from ..records import MAX_RECORD_CHARACTERS, Note, ReadOptions, Record
+from ..records import MAX_RECORD_CHARACTERS, Note, ReadOptions, Record, Skipped
 from ..values import unguard_formula
 from .grids import HEADER_SEARCH_ROWS, GridRow, grid_records, is_header
 from .streams import read_lines
@@ -58,10 +58,11 @@ def _find_dialect(text: IO[str], options: ReadOptions) -> dict[str, Any]:
 
         sniffed = clevercsv.Detector().detect("\n".join(lines[start or 0 :]), delimiters=marks)
         delimiter = (sniffed and sniffed.delimiter) or delimiter
+    is_spaced = any(0 < line.count(delimiter) == line.count(f"{delimiter} ") for line in lines[:1])
     return {
         "delimiter": options.delimiter or delimiter,
         "quoting": csv.QUOTE_NONE if _is_unquoted(text, delimiter, start or 0) else csv.QUOTE_MINIMAL,
-        "skipinitialspace": start is not None and f"{delimiter} " in header,
+        "skipinitialspace": f"{delimiter} " in header if start is not None else is_spaced,
     }
 
 
@@ -134,7 +135,7 @@ def _holds_rows(cells: list[str], delimiter: str) -> bool:
     return delimiter == "\t" and len(cells) > 1 and all(line.count("\t") == len(cells) - 1 for line in lines)
 
 
-def read_delimited(text: IO[str], options: ReadOptions) -> Iterator[Record | Note]:
+def read_delimited(text: IO[str], options: ReadOptions) -> Iterator[Record | Note | Skipped]:
     if options.delimiter is not None and len(options.delimiter) != 1:
         raise ValueError(f"the delimiter {options.delimiter!r} is not one character; give one such as ';'")
     csv.field_size_limit(MAX_RECORD_CHARACTERS)

@@ -6,8 +6,9 @@ from typing import Any
 
 from ..columns import find_roles, names_content
 from ..profiles import cell_kind
-from ..records import Note, ReadOptions, Record
+from ..records import Note, ReadOptions, Record, Skipped
 from ..values import as_text
+from .asides import Asides
 
 HEADER_SEARCH_ROWS = 30
 _LONGEST_NAME = 150
@@ -54,14 +55,8 @@ def find_header(rows: Sequence[Sequence[Any]], options: ReadOptions) -> int | No
         return next((index for index in named if 2 * widths[index] > usual_width), named[0])
     first = next(index for index, width in enumerate(widths) if width >= usual_width)
     # Over a column of row numbers, a header has no name.
-    return (
-        first - 1
-        if first
-        and 2 * widths[first - 1] >= usual_width
-        and not _has_values(rows[first - 1])
-        and _is_data(rows[first : first + 2])
-        else first
-    )
+    is_under_names = first and 2 * widths[first - 1] >= usual_width and not _has_values(rows[first - 1])
+    return first - 1 if is_under_names and _is_data(rows[first : first + 2]) else first
 
 
 def _is_data(rows: Sequence[Sequence[Any]]) -> bool:
@@ -89,7 +84,7 @@ def _column_names(header: Sequence[Any]) -> list[str]:
     return names
 
 
-def grid_records(rows: Iterable[GridRow], options: ReadOptions) -> Iterator[Record | Note]:
+def grid_records(rows: Iterable[GridRow], options: ReadOptions) -> Iterator[Record | Note | Skipped]:
     rows = iter(rows)
     head = list(islice(rows, HEADER_SEARCH_ROWS))
     head_cells = [[] if isinstance(row, Record) else list(row[1]) for row in head]
@@ -106,6 +101,7 @@ def grid_records(rows: Iterable[GridRow], options: ReadOptions) -> Iterator[Reco
             f"{titles} title row{'s' * (titles > 1)} above the column names {'was' if titles == 1 else 'were'} skipped"
         )
     unnamed = [name for name, cell in zip(names, header, strict=True) if not as_text(cell).strip()]
+    asides = Asides(names, head_cells[start + 1 :])
     for row in chain(head[start + 1 :], rows):
         if isinstance(row, Record):
             yield row
@@ -113,6 +109,9 @@ def grid_records(rows: Iterable[GridRow], options: ReadOptions) -> Iterator[Reco
         place, cells = row
         if cells == header or not any(map(str.strip, map(as_text, cells))):  # joined files repeat the header
             yield Record({}, place)
+            continue
+        if cells in asides:
+            yield Skipped("rows of totals, units or remarks")
             continue
         values = dict(zip(names, chain(cells, repeat("")), strict=False))
         for name in unnamed:

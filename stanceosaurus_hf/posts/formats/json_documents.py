@@ -23,7 +23,7 @@ WRAPPERS = (
 SCRIPT_START = re.compile(r"""\s*(?:(?:var|let|const) )?[\w.$]+\s*=\s*(?=\[\s*[{\]"]|\{\s*")""")
 
 # Python writes an empty cell of a table as NaN, which JSON lacks. Only a name's closing quote can come before it thus.
-_NOT_A_NUMBER = re.compile(r"""(?<=[^\\\s,:\[{]":)\s*NaN""")
+_NOT_A_NUMBER = re.compile(r"""(?<=[^\\\s,:\[{]":)\s*(NaN|-?Infinity)""")
 _decode = json.JSONDecoder(strict=False).decode
 _CHUNK_CHARACTERS = 1 << 16
 _LONG_LIST = 5000  # more than any page of an API, whose posts need the rest of their page
@@ -93,7 +93,7 @@ def _events(text: IO[str]) -> Iterator[tuple[str, Any]]:
         following = text.read(max(_CHUNK_CHARACTERS, unfinished))
         if following and (end := chunk.rfind(",") + 1):  # so that a name and its NaN stay together
             chunk, following = chunk[:end], chunk[end:] + following
-        chunk = _NOT_A_NUMBER.sub("null", chunk) if "NaN" in chunk else chunk
+        chunk = _NOT_A_NUMBER.sub("null", chunk) if "NaN" in chunk or "Infinity" in chunk else chunk
         parser.send((chunk.rstrip("; \r\n") if script and not following else chunk).encode())
         unfinished = 0 if events else unfinished + len(chunk)
         if unfinished > MAX_RECORD_CHARACTERS:

@@ -87,11 +87,8 @@ def _data_frame(document: Row, options: ReadOptions) -> list[Row] | None:
     content = next((document[name] for name in document if names_content(name, options.header_names)), None)
     if all(isinstance(part, dict) for part in parts):
         if content is None:
-            return (
-                parts
-                if len(parts) > 1 and all(name.isdigit() or _is_row(part, options) for name, part in document.items())
-                else None
-            )
+            are_rows = len(parts) > 1 and all(key.isdigit() or _is_row(row, options) for key, row in document.items())
+            return [_with_key(key, row) for key, row in document.items()] if are_rows else None
         is_index = all(map(str.isdigit, content)) if len(parts) == 1 else not _is_row(content, options)
         if is_index and all(part.keys() == content.keys() for part in parts):
             return [{name: column[index] for name, column in document.items()} for index in content]
@@ -99,6 +96,12 @@ def _data_frame(document: Row, options: ReadOptions) -> list[Row] | None:
         has_sentences = any(isinstance(text, str) and " " in text for text in content)  # not the words of one text
         return [dict(zip(document, row, strict=True)) for row in zip(*parts, strict=True)] if has_sentences else None
     return None
+
+
+def _with_key(key: str, row: Row) -> Row:
+    """A long key is the post's id, and a short one its place."""
+    is_an_id = len(key) > 9 and cell_kind(key) in ("number", "code")
+    return {"id": key} | row if is_an_id and "id" not in find_roles(row) else row
 
 
 def _is_row(item: Row, options: ReadOptions) -> bool:
@@ -119,31 +122,28 @@ def _wrappers(document: Row, options: ReadOptions) -> list[str]:
     nested = {name: value for name, value in document.items() if isinstance(value, dict | list)}
     with_rows = _lists_of_rows(document, options)
     texts = {name for name in document.keys() - nested.keys() if names_content(name, options.header_names)}
-    if "id" not in document and not nested.keys().isdisjoint(WRAPPERS) and with_rows:
+    circumstances = find_roles(document).keys() & {"id", "author", "created_at", "url"}
+    may_wrap = "id" not in document and texts <= {"message"}
+    deeper = [
+        name
+        for name, value in nested.items()
+        if may_wrap and isinstance(value, dict) and not _is_row(value, options) and _wrappers(value, options)
+    ]
+    envelopes = deeper if len(circumstances) < 2 else []  # even under a name such as "post"
+    if "id" not in document and not nested.keys().isdisjoint(WRAPPERS) and (with_rows or envelopes):
         texts.discard("message")  # an API's "OK"
-    is_post = (
-        _is_row(document, options) and len(find_roles(document).keys() & {"id", "author", "created_at", "url"}) > 1
-    )
+    is_post = _is_row(document, options) and len(circumstances) > 1
     is_post = is_post and all(lists_replies(name) or name in document[name][0] for name in with_rows)
-    if texts or is_post or _is_post_with_lists(document, nested):
+    has_parts = "selftext" in document or any(map(names_content, nested.keys() - {*WRAPPERS, *envelopes}))
+    if texts or is_post or has_parts:  # such as Reddit's awards, or the parts of a text
         return []
     if {"ancestors", "descendants"} <= nested.keys():  # Mastodon's thread
         return [name for name in ("ancestors", "status", "descendants") if name in nested]
     if wrapper := next((name for name in WRAPPERS if name in nested), None):
         return [wrapper, *(name for name in with_rows if lists_replies(name))]
     lists = [name for name, value in nested.items() if isinstance(value, list) and value and isinstance(value[0], dict)]
-    if len(with_rows) == 1:
+    if len({frozenset(document[name][0]) for name in with_rows}) == 1:  # several are a list for each query or thread
         return with_rows
     if "id" in document or _is_row(document, options):
         return []
-    deeper = [
-        name
-        for name, value in nested.items()
-        if isinstance(value, dict) and not _is_row(value, options) and _wrappers(value, options)
-    ]
     return lists if len(lists) == 1 else deeper if len(deeper) == 1 and not lists else []
-
-
-def _is_post_with_lists(document: Row, nested: Row) -> bool:
-    """Such as Reddit's awards, or the parts of a text."""
-    return "selftext" in document or any(map(names_content, nested.keys() - WRAPPERS))

@@ -32,6 +32,7 @@ _SAMPLE_BYTES = 1 << 20
 # Unicode, and the code pages that Excel uses for the languages that the models read.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251", "cp1256"]
 _MOST_NOISE = 0.2
+_OPENING_FENCE = re.compile(r"\ufeff?```\w*\s*")
 _DAMAGED = "the compressed data is damaged or cut short; copy it again"
 _LONG_WINDOW: dict[int, int] = {zstd.DecompressionParameter.window_log_max: 31}  # as Reddit's dumps need
 _COMPRESSIONS: dict[bytes, Callable[[IO[bytes]], Any]] = {
@@ -139,6 +140,15 @@ def as_text_stream(stream: IO[bytes], encoding: str) -> IO[str]:
         return io.TextIOWrapper(stream, encoding=encoding, newline="")
     except LookupError:
         raise ValueError(f"there is no encoding called {encoding!r}; try utf-8, utf-16 or cp1252") from None
+
+
+def without_fence(text: IO[str]) -> IO[str]:
+    """What was copied from a chat or a README, without the ``` lines round it. The other lines keep their numbers."""
+    text.seek(0)
+    if not _OPENING_FENCE.fullmatch(text.readline(_SAMPLE_BYTES)):
+        return text
+    fenced = text.read(MAX_RECORD_CHARACTERS)
+    return text if text.read(1) else io.StringIO("\n" + fenced.rstrip().removesuffix("```"), newline="")
 
 
 def read_lines(text: IO[str]) -> Iterator[str]:

@@ -10,8 +10,10 @@ from xml.etree import ElementTree
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
-from ..records import CONTINUED, Note, ReadOptions, Record
-from ..values import plain_value
+from ..columns import find_column, find_roles, plain_name
+from ..profiles import cell_kind
+from ..records import CONTINUED, Note, ReadOptions, Record, Skipped
+from ..values import as_text, plain_value
 from .grids import HEADER_SEARCH_ROWS, find_header, grid_records, is_header
 
 _EXACT_DIGITS = 15
@@ -33,28 +35,35 @@ def _rows(sheet: CalamineSheet) -> Iterator[list[Any]]:
     return ([_cell(value) for value in cells] for cells in sheet.iter_rows())
 
 
-def _header(sheet: CalamineSheet, options: ReadOptions) -> list[Any]:
+def _header_and_weight(sheet: CalamineSheet, options: ReadOptions) -> tuple[list[str], int]:
+    """The names of a sheet's columns, and how much its first rows look like posts."""
     head = list(islice(_rows(sheet), HEADER_SEARCH_ROWS))
-    start = find_header(head, options)
-    return [] if start is None else head[start]
+    if (start := find_header(head, options)) is None:
+        return [], 0
+    names = [name for cell in head[start] if (name := as_text(cell).strip())]
+    kinds = [cell_kind(as_text(cell)) for cells in head[start + 1 :] for cell in cells]
+    return names, kinds.count("prose") * len(names)
 
 
 def _filled_sheets(book: CalamineWorkbook, options: ReadOptions) -> list[CalamineSheet]:
-    if options.sheet is not None:
-        if options.sheet not in book.sheet_names:
-            raise ValueError(f"it has no sheet {options.sheet!r}; choose from {', '.join(book.sheet_names)}")
-        names = [options.sheet]
-    else:
-        names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+    if options.sheet not in (None, *book.sheet_names):
+        raise ValueError(f"it has no sheet {options.sheet!r}; choose from {', '.join(book.sheet_names)}")
+    names = book.sheet_names if options.sheet is None else [options.sheet]
     return [sheet for sheet in map(book.get_sheet_by_name, names) if sheet.start is not None]
 
 
 def _choose_sheets(sheets: list[CalamineSheet], options: ReadOptions) -> list[CalamineSheet]:
     """The sheets that hold the one table of posts or claims."""
-    tables = [sheet for sheet in sheets if is_header(_header(sheet, options), options)]
-    if len({tuple(_header(sheet, options)) for sheet in tables}) > 1:
-        raise ValueError(f"the sheets {', '.join(s.name for s in tables)} hold different tables; pick one with --sheet")
-    return tables or sheets[:1]
+    heads = {sheet.name: _header_and_weight(sheet, options) for sheet in sheets}
+    columns = {name: frozenset(map(plain_name, header)) for name, (header, _) in heads.items()}
+    named = {name: header for name, (header, _) in heads.items() if is_header(header, options)}
+    # One workbook may have the posts on one sheet and the claims on another.
+    with_posts = [name for name, header in named.items() if "text" in find_roles(header)]
+    asked = [name for name, header in named.items() if find_column(header, options.header_names[:1])]
+    tables = asked or with_posts or list(named) or sorted(heads, key=lambda name: -heads[name][1])[:1]
+    if len(kinds := {columns[name] for name in tables}) > 1:
+        raise ValueError(f"the sheets {', '.join(tables)} hold different tables; pick one with --sheet")
+    return [sheet for sheet in sheets if columns[sheet.name] in kinds]
 
 
 def sheet_extent(sheet: IO[bytes]) -> tuple[int, int, int]:
@@ -115,7 +124,7 @@ def refuse_stray_cells(archive: zipfile.ZipFile) -> None:
             )
 
 
-def _joined(item: Record | Note) -> Record | Note:
+def _joined(item: Record | Note | Skipped) -> Record | Note | Skipped:
     if isinstance(item, Record):
         for name in [name for name in item.values if CONTINUED in name]:
             if (start := name.rpartition(CONTINUED)[0]) in item.values and (rest := item.values.pop(name)) != "":
@@ -123,15 +132,18 @@ def _joined(item: Record | Note) -> Record | Note:
     return item
 
 
-def read_workbook(stream: IO[bytes], options: ReadOptions) -> Iterator[Record | Note]:
+def read_workbook(stream: IO[bytes], options: ReadOptions) -> Iterator[Record | Note | Skipped]:
     try:
-        sheets = _filled_sheets(CalamineWorkbook.from_filelike(stream), options)
+        book = CalamineWorkbook.from_filelike(stream)
+        sheets = _filled_sheets(book, options)
     except CalamineError as error:
         raise ValueError(f"it cannot be opened as a workbook ({error}); save it again as xlsx or CSV") from error
-    chosen = _choose_sheets(sheets, options)
+    shown = {sheet.name for sheet in book.sheets_metadata if options.sheet or sheet.visible == SheetVisibleEnum.Visible}
+    chosen = _choose_sheets([sheet for sheet in sheets if sheet.name in shown], options)
     for sheet in sheets:
         if sheet in chosen:
             rows = ((f"{sheet.name} row {number}", cells) for number, cells in enumerate(_rows(sheet), 1))
             yield from map(_joined, grid_records(rows, options))
-        else:
-            yield Note(f"sheet {sheet.name!r} was not read: it has no column with a usual name for posts or claims")
+        elif sheet.name in shown or is_header(_header_and_weight(sheet, options)[0], options):
+            reason = "holds another table" if sheet.name in shown else "is hidden"
+            yield Note(f"sheet {sheet.name!r} was not read, as it {reason}; --sheet chooses it")

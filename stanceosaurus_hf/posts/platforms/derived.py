@@ -17,7 +17,6 @@ _WHOLE_TWEET = (
     "extended_tweet.full_text", "note_tweet.text",
 )  # fmt: skip
 _MINET_QUOTE = re.compile(r"« @?[\w.-]+: (.*) — https://\S+ »", re.DOTALL)
-_CROWDTANGLE_LINK = re.compile(r"(?<!\S)\S+:=:(?=https?://)")
 _OF_A_RETWEET = ("text", "warning")  # a retweet's own text is cut short, so the original's replaces it
 _ELLIPSES = ("...", "…")
 
@@ -144,11 +143,6 @@ def fourcat_telegram_message(fields: Row, cell: Cells) -> Row:
     found = {"parent_id": fields["parent_id"] and f"{chat}-{fields['parent_id']}"}
     is_public = re.fullmatch(r"[A-Za-z]\w{3,}", chat)
     return found | ({"url": f"https://t.me/{chat}/{fields['id'].rpartition('-')[2]}"} if is_public else {})
-
-
-def crowdtangle_text(text: str) -> str:
-    """A link is written as it was shown, then `:=:`, then in full."""
-    return decoded(_CROWDTANGLE_LINK.sub("", text) if ":=:" in text else text)
 
 
 def meltwater_excerpt(fields: Row, cell: Cells) -> Row:

@@ -27,7 +27,6 @@ _REDDIT: Columns = {
     "shares": ("num_crossposts",),
     "domain": (),  # Reddit's is the host of the link
 }
-_CROWDTANGLE: Columns = {"text": ("Message", "Image Text")}
 _YOUTUBE_PARTS = ("", "snippet.", "snippet.topLevelComment.snippet.")
 _YOUTUBE = [
     {"video_id", "comment_id", "author_channel_id"}, {"isReplyToName", "authorName"}, {"cid", "votes"},
@@ -62,18 +61,7 @@ LAYOUTS = [
         derived.fourcat_post, columns={"domain": ()},
     ),
     Layout(
-        "CrowdTangle", "facebook", [{"Facebook Id", "Message"}, {"Likes at Posting", "Message"}],
-        decode=derived.crowdtangle_text, columns=_CROWDTANGLE,
-    ),
-    Layout(
-        "CrowdTangle", "instagram", [{"Account", "User Name", "Followers at Posting", "Description"}],
-        decode=derived.crowdtangle_text, columns={"text": ("Description", "Image Text")},
-    ),
-    Layout(
-        "CrowdTangle", "", [{"Followers at Posting", "Message"}], decode=derived.crowdtangle_text, columns=_CROWDTANGLE,
-    ),
-    Layout(
-        "CrowdTangle", "", [{"platformId", "postUrl"}], decode=derived.crowdtangle_text,
+        "CrowdTangle", "", [{"platformId", "postUrl"}],
         columns={"text": ("message", "imageText", "description"), "id": ("platformId",), "link_titles": ("title",)},
     ),
     Layout(

@@ -29,7 +29,7 @@ def is_telegram(document: Row) -> bool:
 def telegram_rows(document: Row) -> Iterator[Row | Skipped]:
     for chat in _chats(document) or [{"messages": [document]}]:
         for message in chat.get("messages") or []:
-            yield _message_row(message, chat) if message["type"] == "message" else Skipped("service messages")
+            yield Skipped("service messages") if message["type"] == "service" else _message_row(message, chat)
 
 
 def _part_text(part: str | Row) -> str:
