@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -26,7 +27,7 @@ from ..report.sides import COUNT_WORDS
 from .access import Access, own_address
 from .cases import Cases
 from .wording import duration, for_the_desk, moment
-from .work.jobs import Jobs
+from .work.jobs import Job, Jobs
 from .work.supervisor import Supervisor
 from .work.uploads import MOST_UPLOADS
 
@@ -67,6 +68,7 @@ class Visit:
         self.person = self.desk.access.name_of(request) if "session" in request.scope else None
         self.problem = ""  # why the form that was sent has been refused
         self.address = own_address(request)
+        self.opened = ExitStack()  # what stays open until the page is ready
 
     def field(self, name: str) -> str:
         return value if isinstance(value := self.form.get(name), str) else ""
@@ -106,7 +108,9 @@ class Visit:
 
     @cached_property
     def browser(self) -> Browser:
-        return self.desk.cases.browser(self.folder)
+        browser = self.desk.cases.browser(self.folder)
+        self.opened.enter_context(browser.session.opened())
+        return browser
 
     @property
     def is_behind(self) -> bool:
@@ -124,6 +128,11 @@ class Visit:
     @cached_property
     def jobs(self) -> Jobs:
         return Jobs(self.folder)
+
+    @cached_property
+    def news(self) -> list[Job]:
+        """Ask for it before the case's figures, or a job could seem to have ended that they lack."""
+        return self.jobs.news()
 
     def start(self, kind: str, title: str, **arguments: Any) -> None:
         self.jobs.add(kind, title, self.person or "", **arguments)
@@ -196,7 +205,8 @@ def post(path: str, action: Page, again: Page | None = None, max_bytes: int = _F
 
 def _answer(page: Page, visit: Visit, again: Page | None = None) -> Response:
     try:
-        return page(visit)
+        with visit.opened:
+            return page(visit)
     except HTTPException as error:
         return failure(visit, error)
     except (ValueError, OSError, sqlite3.OperationalError) as error:

@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from datetime import UTC, datetime
 
+import numpy as np
+
 from ..posts.dates import iso_date
 
 _HOUR, _DAY, _WEEK = 3600, 86_400, 604_800
@@ -47,3 +49,7 @@ class Timeline:
 
     def add(self, side: str, times: Iterable[int]) -> None:
         self.counts[side].update(time - (time - _A_MONDAY) % self.starts.step for time in times)
+
+    def add_array(self, side: str, times: np.ndarray) -> None:
+        counts = np.bincount((times - self.starts.start) // self.starts.step).tolist()
+        self.counts[side].update({start: count for start, count in zip(self.starts, counts, strict=False) if count})

@@ -9,6 +9,8 @@ from stanceosaurus_hf.case.browse import browser
 from stanceosaurus_hf.case.browse.figures import claim_figures
 from stanceosaurus_hf.case.browse.view import Search
 from stanceosaurus_hf.case.case import Case
+from stanceosaurus_hf.case.folder import reviews
+from stanceosaurus_hf.case.review import session as sessions
 from stanceosaurus_hf.case.review.session import Session
 from stanceosaurus_hf.report.tally import Tally
 
@@ -158,14 +160,25 @@ def test_a_large_case_is_shown_as_it_was_until_it_has_been_read_again(ana, case,
     waiting = []
     ana.open(f"{CASE}/posts")
     monkeypatch.setattr(browser, "_SMALL", 0)
-    monkeypatch.setattr(browser._Latest, "_compute_unnoticed", lambda *call: waiting.append(call))
+    monkeypatch.setattr(browser, "Background", waiting.append)
     case.remove(posts=[POSTS[0]["id"]])
     case.add([post(7, BRIDGE)])
     for path in ("/claims/1", "", "/posts"):
         assert "Taking in the latest changes" in ana.open(CASE + path).text(".job")
     assert len(ana.texts("article")) == 5
-    browser._Latest._compute(*waiting[0])
+    waiting[0]()
     assert len(ana.open(f"{CASE}/posts").texts("article")) == 6 and not ana.texts(".job")
+
+
+def test_a_page_opens_its_case_once_and_waits_for_no_backup(ana, ben, monkeypatch):
+    opened, reading = [], sessions.reading
+    ana.open(f"{CASE}/review")
+    monkeypatch.setattr(sessions, "reading", lambda path: opened.append(path) or reading(path))
+    for path in ("", "/claims/1", "/posts", "/posts/1", "/review", "/review/answers"):
+        assert ben.open(CASE + path).status == 200 and opened.pop() and not opened
+    monkeypatch.setattr(reviews, "back_up_reviews", lambda folder: ben.open(CASE))
+    ana.press("Denies it")
+    assert "1review" in ben.texts(".tiles a")
 
 
 def test_a_damaged_case_is_recovered_from_its_page(ana, case, work):

@@ -3,12 +3,13 @@
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Generic, TypeVar
 
 from ..folder.database import reading
 from ..folder.files import Folder
+from ..review.background import Background
 from ..review.session import Session
 from .catalogue import Catalogue
 from .figures import what_reviews_buy
@@ -27,22 +28,19 @@ class _Latest(Generic[Value]):
         self.version: object = None
         self._values: list[Value] = []  # none, until the first
         self._computing = threading.Lock()
+        self._background: Background | None = None
 
     def get(self, version: object, compute: Callable[[], Value], wait: bool) -> Value:
         if not self._values or (wait and version != self.version):
             self._compute(version, compute)
-        elif version != self.version and not self._computing.locked():
-            threading.Thread(target=self._compute_unnoticed, args=(version, compute), daemon=True).start()
+        elif version != self.version and not (self._background and self._background.is_alive()):
+            self._background = Background(lambda: self._compute(version, compute))
         return self._values[0]
 
     def _compute(self, version: object, compute: Callable[[], Value]) -> None:
         with self._computing:
             if not self._values or version != self.version:
                 self._values, self.version = [compute()], version
-
-    def _compute_unnoticed(self, version: object, compute: Callable[[], Value]) -> None:
-        with suppress(OSError, ValueError):  # the next caller meets the same error, and has someone to tell
-            self._compute(version, compute)
 
 
 class Browser:
@@ -55,18 +53,16 @@ class Browser:
 
     @contextmanager
     def view(self) -> Iterator[View]:
-        state = self.session.state()
-        with reading(self._path) as folder:
-            yield View(folder, state, self._latest_catalogue(folder))
+        with self.session.opened() as folder:
+            yield View(folder, self.session.state(), self._latest_catalogue(folder))
 
     def is_behind(self) -> bool:
         """Whether a view would lack the latest change, which is then being read."""
-        state = self.session.state()
-        with reading(self._path) as folder:
+        with self.session.opened() as folder:
             if self._catalogue.version is not None:
                 self._latest_catalogue(folder)
             is_catalogued = self._catalogue.version in (None, _posts_version(folder))
-            return not is_catalogued or state.revision != folder.setting("revision")
+            return not is_catalogued or self.session.state().revision != folder.setting("revision")
 
     def forecast(self, claim: int | None) -> str:
         """`what_reviews_buy`, at once, though in a large case it may be a few reviews old."""

@@ -2,15 +2,18 @@
 
 import re
 import unicodedata
-from collections import defaultdict
+from array import array
 from collections.abc import Iterator
 from datetime import datetime
+from itertools import compress, groupby, repeat
+from operator import contains
 
 import numpy as np
 
 from ...posts.duplicates import Copy, account_key, count_of, original_author, sources_of, words_key
 from ..folder.files import Folder
 from ..folder.posts import stored_posts
+from ..review.background import giving_way
 
 UNDATED, NOBODY = np.iinfo(np.int64).min + 1, 0
 _ACCENTS = re.compile("[\u0300-\u036f\u0640\u064b-\u0655]")  # and Arabic's vowel marks
@@ -29,29 +32,27 @@ class Catalogue:
         self.accounts: list[tuple[str, str]] = [("", "")]  # a name and a platform
         self._account_places = {("", ""): NOBODY}
         self._texts: list[str] = []
-        copies: dict[bytes, list[Copy]] = defaultdict(list)
-        rows = []
+        # Flat or plain, since an object for each post would have the garbage collector stop every thread.
+        cells, copies, wordings = array("q"), [], dict[bytes, int]()
         additions = folder.database.execute("SELECT addition FROM posts ORDER BY number")
-        for place, ((number, post), [addition]) in enumerate(zip(stored_posts(folder), additions, strict=True)):
+        for (number, post), [addition] in giving_way(zip(stored_posts(folder), additions, strict=True)):
             fields = post.fields
             self._texts.append(folded(" ".join([fields["text"], fields["quoted_text"], *fields["link_titles"]])))
             time = int(datetime.fromisoformat(fields["created_at"]).timestamp()) if fields["created_at"] else UNDATED
             platform, author, original = fields["platform"], fields["author"], original_author(fields)
-            counts = count_of(fields["shares"]), count_of(fields["likes"])
-            copies[words_key(fields)].append(Copy(place, time, platform, author, original, *counts, 0, *[False] * 3))
+            copies.append((time, platform, author, original, count_of(fields["shares"]), count_of(fields["likes"])))
             accounts = self._account(author, platform), self._account(original or author, platform)
-            rows.append((number, addition, time, *accounts, bool(original)))
-        columns = np.array(rows, np.int64).reshape(-1, 6).T.copy()
-        # A post's source is whose words it has: its author, unless it is a repost.
-        self.numbers, self.additions, self.times, self.authors, self.sources, reposts = columns
+            wording = wordings.setdefault(words_key(fields), len(wordings))
+            cells.extend((number, addition, time, *accounts, wording, bool(original)))
+        columns = np.array(cells, np.int64).reshape(-1, 7).T.copy()
+        # A post's source is whose words it has: its author, unless it is a repost. Copies have one wording.
+        self.numbers, self.additions, self.times, self.authors, self.sources, self.wordings, reposts = columns
         self.is_repost = reposts > 0
-        self.wordings = np.zeros(len(rows), np.int64)  # the same for copies
-        self.reach = np.ones(len(rows), np.int64)  # each adds up to the report's, over a post's copies
+        self.reach = np.ones(len(copies), np.int64)  # each adds up to the report's, over a post's copies
         self.originals = (~self.is_repost).astype(np.int64)  # counts the source's own posts, seen or only reposted
-        for wording, group in enumerate(copies.values()):
-            for copy in group:
-                self.wordings[copy.number] = wording
-            self._credit_shares(group)
+        in_order = np.lexsort((reposts, self.times, self.times == UNDATED, self.wordings)).tolist()
+        for _, places in giving_way(groupby(in_order, self.wordings.tolist().__getitem__)):
+            self._credit_shares([Copy(place, *copies[place], 0, False, False, False) for place in places])
 
     def _account(self, name: str, platform: str) -> int:
         if not (key := account_key(name)):
@@ -62,7 +63,6 @@ class Catalogue:
 
     def _credit_shares(self, copies: list[Copy]) -> None:
         """To the earliest copy from each source, so that a range of dates has them once or not at all."""
-        copies.sort(key=lambda copy: (copy.time == UNDATED, copy.time, bool(copy.original_author)))
         firsts: dict[int, int] = {}
         for copy in copies:
             firsts.setdefault(int(self.sources[copy.number]) or -1 - copy.number, copy.number)
@@ -72,9 +72,10 @@ class Catalogue:
 
     def with_words(self, query: str) -> np.ndarray:
         """The posts that have every word or "phrase", and none that has a minus before it."""
-        texts, found = self._texts, np.ones(len(self._texts), bool)
+        found = np.ones(len(self._texts), bool)
         for is_wanted, term in _terms(query):
-            found[found] = [(term in texts[place]) is is_wanted for place in np.flatnonzero(found).tolist()]
+            texts = compress(self._texts, found.tolist())
+            found[found] = np.fromiter(map(contains, texts, repeat(term)), bool) == is_wanted
         return found
 
     def by_account(self, name: str) -> np.ndarray:

@@ -44,7 +44,7 @@ def claim_figures(view: View, search: Search) -> ClaimTally:
     if len(every := np.concatenate(list(times.values()))):
         claim.timeline = Timeline(int(every.min()), int(every.max()))
         for side in times:
-            claim.timeline.add(side, times[side].tolist())
+            claim.timeline.add_array(side, times[side])
     for side in featured_sides(view.sides):
         claim.furthest[side] = _furthest(view, posts[side], claim.number)
         claim.accounts[side] = _leading_accounts(view, posts[side])
@@ -81,7 +81,7 @@ def _counted(view: View, claims: dict[int, Claim], pairs: np.ndarray) -> list[Cl
     state, catalogue, size = view.state, view.catalogue, max(claims, default=0) + 1
 
     def by_claim(mask: np.ndarray, weights: np.ndarray | None = None) -> list[int]:
-        chosen = pairs & mask
+        chosen = np.flatnonzero(pairs & mask)
         of_posts = None if weights is None else weights[view.places[chosen]]
         return np.bincount(state.claims[chosen], of_posts, size).astype(int).tolist()
 

@@ -7,6 +7,7 @@ some of them came by their labels, and each had a known chance.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from functools import cached_property
 
 import numpy as np
 from scipy.special import betaincinv
@@ -41,7 +42,12 @@ class Population:
         )
 
     def __getitem__(self, chosen: np.ndarray) -> "Population":
-        return Population(*(getattr(self, field.name)[chosen] for field in fields(self)))
+        """Takes a mask."""
+        return (
+            self
+            if chosen.all()
+            else Population(*(getattr(self, each.name).compress(chosen, 0) for each in fields(self)))
+        )
 
     @property
     def gaps(self) -> np.ndarray:
@@ -66,13 +72,7 @@ class Population:
     def count(self, label: int) -> tuple[int, int, int]:
         """The estimate, and the ends of its 95% interval."""
         has_label, may_have = self.truth == label, (self.truth < 0) & ~self.ruled_out[:, label]
-        chances, exact, sample = self.probabilities[:, label], self._much_copied(), self.sample()
-        strata = [pairs[~exact[pairs]] for pairs in _by_stratum(self.strata)]
-        sampled = [(pairs, pairs[sample[pairs]]) for pairs in strata if sample[pairs].any()]
-        # The pairs that need no estimate, and those that cannot have one.
-        rest = np.ones(len(exact), bool)
-        for pairs, _ in sampled:
-            rest[pairs] = False
+        chances, (sampled, rest) = self.probabilities[:, label], self._parts
         count, low, high = (
             _estimate(truth, chances, sampled)[end] + truth[rest].sum()
             for end, truth in enumerate((np.where(may_have, chances, has_label), has_label, has_label | may_have))
@@ -81,10 +81,16 @@ class Population:
         count, low, high = ends.clip(has_label.sum(), has_label.sum() + may_have.sum())
         return int(count), int(np.floor(low)), int(np.ceil(high))
 
-    def _much_copied(self) -> np.ndarray:
-        """The posts with more copies than any unreviewed one, which need no estimate."""
-        sizes = np.bincount(self.groups)[self.groups]
-        return sizes > sizes[self.truth < 0].max(initial=0)
+    @cached_property
+    def _parts(self) -> tuple[list[tuple[np.ndarray, np.ndarray]], np.ndarray]:
+        """Each stratum that has a sample, with it; and a mask of the pairs that need no estimate or cannot have one."""
+        sizes, sample, rest = np.bincount(self.groups)[self.groups], self.sample(), np.ones(len(self.truth), bool)
+        exact = sizes > sizes[self.truth < 0].max(initial=0)  # more copied than any unreviewed post
+        strata = [pairs[~exact[pairs]] for pairs in _by_stratum(self.strata)]
+        sampled = [(pairs, pairs[sample[pairs]]) for pairs in strata if sample[pairs].any()]
+        for pairs, _ in sampled:
+            rest[pairs] = False
+        return sampled, rest
 
 
 def _by_stratum(strata: np.ndarray) -> list[np.ndarray]:

@@ -4,7 +4,7 @@ import copy
 import threading
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -35,9 +35,10 @@ from ..folder.reviews import (
 )
 from ..folder.threads import fields_in_thread
 from ..identity import content_digest, digest, gist
+from .background import Background, foreground
 from .counts import UNREAD
 from .decisions import Agreement
-from .estimates import Estimate, estimate, estimates, reviews_needed
+from .estimates import Estimate, estimate
 from .queue import in_hand, orders, review_queue, second_opinions
 from .state import ReviewState
 
@@ -84,10 +85,8 @@ class Dispute:
 @dataclass(frozen=True)
 class Tally:
     pairs: int
-    labelled: int  # pairs whose side people have decided
     disputed: int  # this and the rest count exact copies once
     answers: int
-    random: int
     open: int
 
 
@@ -95,8 +94,10 @@ class Session:
     """One serves all reviewers and threads. It holds nothing that a restart would lose."""
 
     def __init__(self, path: str | Path) -> None:
-        self._path, self._lock = Path(path), threading.RLock()
-        self._loading: threading.Thread | None = None
+        self._path, self._of_thread = Path(path), threading.local()
+        self._lock = threading.RLock()  # for the state, and never held while the disk is written to
+        self._writer = threading.Lock()  # SQLite's own wait for a turn sleeps too long
+        self._loading: Background | None = None
         self._load(None)
 
     def _load(self, earlier: ReviewState | None) -> None:
@@ -111,46 +112,62 @@ class Session:
         with self._lock:
             self._state, self._learnt_at = state, state.last_entry
 
-    def _load_unnoticed(self) -> None:
-        with suppress(OSError, ValueError):  # the next call meets the same error, and has someone to tell
-            self._load(self._state)
-
     @contextmanager
-    def _opened(self) -> Iterator[Folder]:
-        with self._lock, reading(self._path) as folder:
-            logged, is_loading = last_entry(folder.log), self._loading is not None and self._loading.is_alive()
-            is_stale = folder.setting("revision") != self._state.revision
+    def opened(self) -> Iterator[Folder]:
+        """The block's calls share this one opening of the case, and whatever is read in the background waits."""
+        if folder := getattr(self._of_thread, "folder", None):
+            yield folder
+            return
+        with foreground(), reading(self._path) as folder:
+            self._follow(folder)
+            self._of_thread.folder = folder
+            try:
+                yield folder
+            finally:
+                del self._of_thread.folder
+
+    def _follow(self, folder: Folder) -> None:
+        with self._lock:
+            logged, is_stale = last_entry(folder.log), folder.setting("revision") != self._state.revision
             is_due = is_stale or logged - self._learnt_at >= _REVIEWS_BETWEEN_LESSONS
             if logged < self._state.last_entry:  # the log was restored
                 self._load(None)
             elif is_due and _is_small(folder):
                 self._load(self._state)
-            elif is_due and not is_loading:
-                self._loading = threading.Thread(target=self._load_unnoticed, daemon=True)
-                self._loading.start()
-            yield folder
+            elif is_due and not (self._loading and self._loading.is_alive()):
+                self._loading = Background(lambda: self._load(self._state))
 
     def _caught_up(self, folder: Folder) -> ReviewState:
-        state = copy.copy(self._state)
-        state.take_reviews(folder)
-        self._state = state
+        with self._lock:
+            state = copy.copy(self._state)
+            state.take_reviews(folder)
+            self._state = state
         return state
+
+    @contextmanager
+    def _reading(self) -> Iterator[tuple[Folder, ReviewState]]:
+        with self.opened() as folder:
+            yield folder, self._caught_up(folder)
+
+    @contextmanager
+    def _writing(self, back_up: bool = True) -> Iterator[tuple[Folder, ReviewState]]:
+        with self.opened() as folder, self._writer, writing(folder, back_up):
+            yield folder, self._caught_up(folder)
 
     def state(self) -> ReviewState:
         """With every review so far. It does not change afterwards."""
-        with self._opened() as folder:
-            return self._caught_up(folder)
+        with self._reading() as (_, state):
+            return state
 
     def choices(self) -> dict[str, list[str]]:
         """Each side, with the finer labels that may be given with it."""
-        with reading(self._path) as folder:
+        with self.opened() as folder:
             return _choices(folder.setting("labels", []))
 
     def next(self, reviewer: str, claim: int | None = None, overlap: bool = False) -> Offer | None:
         """It is kept from others for a while. With `overlap`, it is one that others have answered."""
         person = reviewer_name(reviewer).casefold()
-        with self._opened() as folder, writing(folder, back_up=False):
-            state = self._caught_up(folder)
+        with self._writing(back_up=False) as (folder, state):
             for index, reason in _candidates(state, person, claim, overlap):
                 pair = int(state.posts[index]), int(state.claims[index])
                 content = folder.value("SELECT content FROM pairs WHERE post = ? AND claim = ?", *pair)
@@ -161,16 +178,14 @@ class Session:
 
     def offer(self, post: int, claim: int) -> Offer:
         """Any pair, by its numbers."""
-        with self._opened() as folder:
-            offer = _offer(folder, self._state, post, claim, "")
-        if offer is None:
+        if (offer := self.offers([(post, claim)]).get((post, claim))) is None:
             raise ValueError("the case no longer has that post under that claim")
         return offer
 
     def offers(self, pairs: Iterable[tuple[int, int]]) -> dict[tuple[int, int], Offer]:
         """Many at once, by post and claim, without those that the case no longer has."""
-        with self._opened() as folder:
-            return {pair: offer for pair in pairs if (offer := _offer(folder, self._state, *pair, ""))}
+        with self._reading() as (folder, state):
+            return {pair: offer for pair in pairs if (offer := _offer(folder, state, *pair, ""))}
 
     def answer(self, reviewer: str, token: str, side: str | None, label: str | None = None, note: str = "") -> int:
         """No side means that the reader cannot tell. It is on disk when this gives its number."""
@@ -182,8 +197,8 @@ class Session:
 
     def _save(self, reviewer: str, token: str, side: str | None, label: str | None, note: str, settles: bool) -> int:
         name, note = reviewer_name(reviewer), checked_note(note)
-        with self._opened() as folder, writing(folder):
-            state, choices = self._caught_up(folder), _choices(folder.setting("labels", []))
+        with self._writing() as (folder, state):
+            choices = self.choices()
             if (side or label) and (side not in choices or label not in (None, "", side, *choices[side])):
                 raise ValueError(f"{label or side!r} is not an answer of this case, whose labels may have changed")
             offer = _offer_again(folder, state, token)
@@ -193,14 +208,8 @@ class Session:
             answer = label or side or None, known_side(side, None)
             review = Review(post, claim, *words, *answer, name, note, offer.reason, settles=settles)
             group = -1 if (index := state.place(review)) is None else state.groups[index]
-            take_back(
-                folder,
-                [
-                    each
-                    for its, each in state.handouts
-                    if its == group and not each.sheet and each.reviewer == review.person
-                ],
-            )
+            held = (each for its, each in state.handouts if its == group and each.reviewer == review.person)
+            take_back(folder, [each for each in held if not each.sheet])
             for own in state.standing.get(group, ()):
                 if replace(own, time="", number=0) == review and not (settles and state.disputed[index]):
                     return own.number
@@ -209,8 +218,7 @@ class Session:
     def undo(self, reviewer: str, number: int | None = None, claim: int | None = None) -> Answer | None:
         """Take back one's own last answer, or by its `number`, so that a form that is sent twice undoes only one."""
         name = reviewer_name(reviewer)
-        with self._opened() as folder, writing(folder):
-            state = self._caught_up(folder)
+        with self._writing() as (folder, state):
             own = (review for review in _own(state, name.casefold(), claim) if number in (None, review.number))
             if (review := next(own, None)) is None:
                 return None
@@ -222,8 +230,8 @@ class Session:
 
     def answers(self, reviewer: str, claim: int | None = None, limit: int = 50, offset: int = 0) -> list[Answer]:
         """One's own latest on each post, newest first."""
-        with self._opened() as folder:
-            state, latest = self._caught_up(folder), dict[object, Review]()
+        with self._reading() as (folder, state):
+            latest: dict[object, Review] = {}
             for review in _own(state, reviewer_name(reviewer).casefold(), claim):
                 index = state.place(review)
                 latest.setdefault(review.post if index is None else state.groups[index], review)
@@ -233,23 +241,21 @@ class Session:
 
     def history(self, post: int, claim: int) -> list[Answer]:
         """Everybody's answers on the post and its copies, oldest first."""
-        with self._opened() as folder:
-            state = self._caught_up(folder)
+        with self._reading() as (folder, state):
             index = state.index(post, claim)
             return [] if index is None else [_answer(folder, state, review, index) for review in state.history(index)]
 
     def log(self) -> list[Row]:
         """Every answer as a row, with the words that were seen."""
-        with self._opened() as folder:
-            state = self._caught_up(folder)
+        with self._reading() as (folder, state):
             answers = [asdict(_answer(folder, state, review)) for review in state.reviews.values()]
         return [
             {name: value for name, value in answer.items() if name != "seen"} | answer["seen"] for answer in answers
         ]
 
     def disputes(self, claim: int | None = None, limit: int = 50, offset: int = 0) -> list[Dispute]:
-        with self._opened() as folder:
-            state, found = self._caught_up(folder), []
+        with self._reading() as (folder, state):
+            found = []
             for index in state.disputes(claim)[offset : offset + limit].tolist():
                 if offer := _offer(folder, state, int(state.posts[index]), int(state.claims[index]), ""):
                     reviews = state.standing[state.groups[index]]
@@ -258,31 +264,20 @@ class Session:
 
     def tally(self, claim: int | None = None) -> Tally:
         state = self.state()
-        pairs = state.by_lot(claim)
+        pairs = np.ones(len(state.posts), bool) if claim is None else state.claims == claim
 
         def distinct(chosen: np.ndarray) -> int:
-            return int(np.count_nonzero(np.bincount(state.groups[pairs[chosen[pairs]]])))
+            return int(np.count_nonzero(np.bincount(state.groups[pairs & chosen])))
 
-        answered = np.unique(state.groups[pairs[state.side_truth[pairs] != UNREAD]]).tolist()
+        answered = set(state.groups[pairs & (state.side_truth != UNREAD)].tolist())
         answers = sum(len(state.standing[group]) for group in answered)
-        labelled = int(np.count_nonzero(state.side_truth[pairs] >= 0))
-        return Tally(
-            len(pairs), labelled, distinct(state.disputed), answers, distinct(state.drawn), distinct(state.is_open)
-        )
+        return Tally(int(pairs.sum()), distinct(state.disputed), answers, distinct(state.is_open))
 
     def agreement(self, claim: int | None = None) -> Agreement | None:
         return self.state().agreement(claim)
 
-    def estimate(self, claim: int | None = None, among: np.ndarray | None = None) -> Estimate | None:
-        return estimate(self.state(), claim, among)
-
-    def estimates(self) -> list[Estimate]:
-        return estimates(self.state())
-
-    def reviews_needed(
-        self, margin: float | None = None, claim: int | None = None, among: np.ndarray | None = None
-    ) -> int:
-        return reviews_needed(self.state(), margin, claim, among)
+    def estimate(self, claim: int | None = None) -> Estimate | None:
+        return estimate(self.state(), claim)
 
 
 def _is_small(folder: Folder) -> bool:

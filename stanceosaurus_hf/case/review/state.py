@@ -1,6 +1,7 @@
 """Where a case stands: each pair's label from people, or else its probabilities after learning from the reviews."""
 
 import json
+from array import array
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from ..folder.reviews import RANDOM, Handout, Review, read_handouts, read_review
 from ..identity import gist
 from ..reader.answers import ReaderAgreement, ReaderAnswers
 from ..reader.learning import MOST_TAUGHT, Lesson, learn_from_reader
+from .background import giving_way
 from .counts import AT_RANDOM, PICKED, SKIPPED, UNREAD, Population
 from .decisions import Agreement, agreement, standing
 from .learning import FEWEST_REVIEWS, Correction, Examples, Gain, Priors, cross_validated_gain, scaled_to_sides
@@ -69,6 +71,7 @@ class ReviewState:
         self.lessons: list[Lesson] = []
         self.take_reader_answers(folder)
         self.is_corrected = np.zeros(len(self.posts), bool)
+        self._predict()
         self.orders: dict[int | None, dict[str, np.ndarray]] = {}  # the queue's
 
         self.last_entry = 0
@@ -87,25 +90,26 @@ class ReviewState:
         self._places: dict[tuple[bytes, int], int] = {}
         self._groups: dict[tuple[int, bytes], int] = {}
         self._without_leanings: set[str] = set()  # models
-        numbers, chances, leanings, models = [], [], [], []
+        # Flat, since a list for each pair would have the garbage collector stop every thread.
+        numbers, chances, leanings, models = array("q"), array("d"), array("d"), []
         stances = {label: index for index, label in enumerate(self.labels)}
         columns = [f"p_{label}" for label in self.labels]
-        for index, (post, content, scored, *row) in enumerate(folder.database.execute(_PAIRS)):
+        for index, (post, content, scored, *row) in enumerate(giving_way(folder.database.execute(_PAIRS))):
             self._names.append((post, content))
             self._places[post, row[1]] = index
             result = json.loads(scored or "{}")
             group = self._groups.setdefault((row[1], content), len(self._groups))
-            numbers.append((*row, group, stances.get(result.get("stance"), 0), _LEANS.get(result.get("leaning"), 2)))
-            chances.append([result.get(column, 1 / len(columns)) for column in columns])
+            numbers.extend((*row, group, stances.get(result.get("stance"), 0), _LEANS.get(result.get("leaning"), 2)))
+            chances.extend([result.get(column, 1 / len(columns)) for column in columns])
             models.append(result.get("model", ""))
-            leanings.append(result.get("leanings") or _SURE_LEANINGS[result.get("leaning") or "other"])
+            leanings.extend(result.get("leanings") or _SURE_LEANINGS[result.get("leaning") or "other"])
             if "leanings" not in result:
                 self._without_leanings.add(models[-1])
         arrays = np.array(numbers, np.int64).reshape(-1, 10).T.copy()
         self.posts, self.claims, self.additions, self.reach, self.scores, lots, self.strata, self.groups = arrays[:8]
         self._plain_stance, self._plain_leaning = arrays[8:]
         self._by_lot: dict[int | None, np.ndarray] = {None: np.argsort(lots, kind="stable")}
-        self.plain = np.array(chances).reshape(len(numbers), len(self.labels))
+        self.plain = np.array(chances).reshape(len(models), len(self.labels))
         self._plain_leanings = np.array(leanings).reshape(-1, len(LEANINGS))
         self.models = np.array(models, object)
 
@@ -211,30 +215,26 @@ class ReviewState:
         self.truth, self.side_truth, disputed, is_open = (column[self.groups] for column in self._decided.T)
         self.disputed, self.is_open = disputed.astype(bool), is_open.astype(bool)
 
-    @property
-    def row_stances(self) -> np.ndarray:
-        """The index of the label that each pair's row has, or UNREAD where it is pending."""
-        learnt = self.probabilities.argmax(1) if self.labels else 0
-        predicted = np.where(self.is_corrected, learnt, self._plain_stance)
-        return np.where(self.truth >= 0, self.truth, np.where(self.scores > 0, predicted, UNREAD))
+    def _predict(self) -> None:
+        """The indices of each pair's label and side where people have not decided, or UNREAD where it is pending."""
+        stances = np.where(self.is_corrected, self.probabilities.argmax(1) if self.labels else 0, self._plain_stance)
+        self._predicted_stances = self._predicted_sides = stances = np.where(self.scores > 0, stances, UNREAD)
+        if self._has_sides:
+            outright = np.array([*(SIDES.index(known_side(label, "other")) for label in self.labels), UNREAD])
+            leaning = np.where(self.is_corrected, self.leanings.argmax(1), self._plain_leaning)
+            self._predicted_sides = np.where(self._are("discussing", stances), leaning, outright[stances])
+
+    def _are(self, label: str, stances: np.ndarray) -> np.ndarray:
+        return stances == self.labels.index(label) if label in self.labels else np.zeros(len(stances), bool)
 
     @property
     def row_sides(self) -> np.ndarray:
         """The index of the side that each pair's row counts for: SKIPPED if unknown, and UNREAD if pending."""
-        stances = self.row_stances
-        if not self._has_sides:
-            return stances
-        outright = np.array([*(SIDES.index(known_side(label, "other")) for label in self.labels), UNREAD])[stances]
-        leaning = np.where(self.is_corrected, self.leanings.argmax(1), self._plain_leaning)
-        predicted = np.where(self._has_stance("discussing"), leaning, outright)
-        return np.where(self.truth >= 0, self.side_truth, predicted)
+        return np.where(self.truth >= 0, self.side_truth if self._has_sides else self.truth, self._predicted_sides)
 
     @property
     def is_irrelevant(self) -> np.ndarray:
-        return self._has_stance("irrelevant")
-
-    def _has_stance(self, label: str) -> np.ndarray:
-        return np.array([*(each == label for each in self.labels), False])[self.row_stances]
+        return self._are("irrelevant", np.where(self.truth >= 0, self.truth, self._predicted_stances))
 
     def disputes(self, claim: int | None = None) -> np.ndarray:
         """One pair for each group of copies, in the order of the posts."""
@@ -243,7 +243,7 @@ class ReviewState:
 
     def population(self, pairs: np.ndarray) -> Population:
         groups, strata = self.groups[pairs], self.strata[pairs]
-        handed_out, ruled_out = np.zeros(len(self._groups), int), np.zeros((len(pairs), len(self.side_names)), bool)
+        handed_out, ruled_out = np.zeros(len(self._groups), "i1"), np.zeros((len(pairs), len(self.side_names)), bool)
         for group, handout in self.handouts:
             handed_out[group] = AT_RANDOM if handout.offered_as == RANDOM else PICKED
         for place in np.flatnonzero(self.disputed[pairs]):
@@ -252,7 +252,8 @@ class ReviewState:
         drawn, chances = self.drawn[pairs], self.chances
         if not any(review.reviewer for index in pairs[drawn] for review in self._of_pair[index]):
             strata, chances = np.zeros_like(strata), self.plain_sides  # as format 1 drew and estimated
-        return Population(chances[pairs], self.side_truth[pairs], drawn, groups, strata, handed_out[groups], ruled_out)
+        truth = self.side_truth[pairs]
+        return Population(chances.take(pairs, 0), truth, drawn, groups, strata, handed_out[groups], ruled_out)
 
     def agreement(self, claim: int | None = None) -> Agreement | None:
         """By each person's own latest answer, so that settling a dispute does not hide it."""
@@ -274,6 +275,7 @@ class ReviewState:
         self.reader.lay_over(self.probabilities, self.leanings, self.reader_agreement().trust)
         self.is_corrected |= by_reader
         self.sides = self._sides(self.probabilities, self.leanings)
+        self._predict()
 
     def _learn(self, folder: Folder, model: str, pairs: np.ndarray) -> None:
         """It learns the sides, or the labels where the scores lack the leanings' probabilities.
@@ -325,7 +327,7 @@ class ReviewState:
 
     def states(self, folder: Folder, pairs: np.ndarray) -> np.ndarray:
         query = "SELECT float16 FROM states WHERE score = ?"
-        stored = b"".join(folder.value(query, score) for score in self.scores[pairs].tolist())
+        stored = b"".join(folder.value(query, score) for score in giving_way(self.scores[pairs].tolist()))
         return np.frombuffer(stored, "<f2").reshape(len(pairs), -1).astype(np.float32)
 
 

@@ -21,7 +21,7 @@ from ..visit import Visit, get, post
 
 def _list(visit: Visit) -> Response:
     words = folded(visit.query.get("words", ""))
-    coming = [text for job in visit.jobs.active() for text in job.arguments.get("texts", ())]
+    coming = [text for job in visit.news if job.is_active for text in job.arguments.get("texts", ())]
     with visit.browser.view() as view:
         claims = ranked_claims(view)
         paging = visit.paging([claim for claim in claims if not words or words in folded(claim.text)])

@@ -16,7 +16,7 @@ from ..cases import own_folder
 WAITING, RUNNING, DONE, FAILED, CANCELLED = "waiting", "running", "done", "failed", "cancelled"
 SUGGEST = "suggest"  # the kind of job that gives way to any other
 _ACTIVE = f"state IN ('{WAITING}', '{RUNNING}')"
-_JOBS_KEPT = 200
+_JOBS_KEPT, _LISTED = 200, 20
 _SECONDS_TO_MEASURE, _SECONDS_BETWEEN_REPORTS, _SECONDS_IN_THE_NEWS = 2, 0.5, 600
 _TABLES = """
 PRAGMA journal_mode = WAL;
@@ -106,18 +106,20 @@ class Jobs:
         """In the order in which they run."""
         return self._select(f"{_ACTIVE} ORDER BY state != '{RUNNING}', number")
 
-    def latest(self, count: int = 20) -> list[Job]:
+    def latest(self) -> list[Job]:
         """Those that have ended, the last first."""
-        return self._select(f"NOT {_ACTIVE} ORDER BY changed DESC LIMIT ?", count)
+        return self._select(f"NOT {_ACTIVE} ORDER BY changed DESC LIMIT {_LISTED}")
 
     def news(self) -> list[Job]:
         """What a page shows: all that is under way or has failed, and the last success for a while."""
+        jobs = self._select(f"1 ORDER BY state != '{RUNNING}', number")  # at one moment, so that none is missed
+        ended = sorted((job for job in jobs if not job.is_active), key=lambda job: -job.changed)[:_LISTED]
         # A later run of the same job, as on a schedule, takes the earlier one's place.
-        runs = {(job.kind, json.dumps(job.arguments)): job for job in reversed(self.latest())}.values()
-        ended = [job for job in runs if job.kind != SUGGEST or job.state == FAILED]
-        ended.sort(key=lambda job: -job.changed)
+        runs = {(job.kind, json.dumps(job.arguments)): job for job in reversed(ended)}.values()
+        ended = [job for job in ended if job in runs and (job.kind != SUGGEST or job.state == FAILED)]
         success = [job for job in ended[:1] if job.state == DONE and time.time() - job.changed < _SECONDS_IN_THE_NEWS]
-        return self.active() + [job for job in ended if (job in success or job.state == FAILED) and not job.dismissed]
+        shown = [job for job in ended if (job in success or job.state == FAILED) and not job.dismissed]
+        return [job for job in jobs if job.is_active] + shown
 
     def start(self, job: Job) -> None:
         self._update(job.number, _ACTIVE, state=RUNNING, starts=job.starts + 1, stage=None, total=None, rate=None)

@@ -88,7 +88,8 @@ class Supervisor:
                 [sys.executable, "-P", "-m", f"{__package__}.worker", str(case), *reader],
                 stdin=subprocess.PIPE,
                 env=_QUIET | os.environ,
-                start_new_session=True,  # so that Ctrl-C is the desk's alone, and does not count as a crash
+                # Ctrl-C is then the desk's alone, and no crash. Linux would ignore the low priority of a new session.
+                process_group=0,
             )
 
     def _stop(self, case: Path) -> None:

@@ -52,5 +52,5 @@ def _end_with_the_desk() -> None:
 if __name__ == "__main__":
     threading.Thread(target=_end_with_the_desk, daemon=True).start()
     if sys.platform != "win32":
-        os.nice(5)  # pages come first
+        os.nice(10)  # pages come first
     work_through(Path(sys.argv[1]), *(Reader(**json.loads(settings)) for settings in sys.argv[2:]))
