@@ -43,6 +43,8 @@ class ChatServer(Service):
 class _Client(InferenceClient):
     """The stock client sends the Hub token to any address, follows redirects with the posts, refuses even a local
     server when the Hub is offline, and rewrites a JSON schema in a form that only TGI reads. So we do the sending.
+
+    The public way to that, `set_client_factory`, would change every Hub call of the user's program.
     """
 
     def __init__(self, post: Callable[[str, dict[str, Any]], bytes], url: str, options: dict[str, Any]) -> None:

@@ -12,7 +12,7 @@ from stanceosaurus_hf.notes import Notes, collecting
 from stanceosaurus_hf.progress import silent
 from stanceosaurus_hf.services.reader.asking import REFUSED, TIMED_OUT, UNREADABLE, asking_of
 from stanceosaurus_hf.services.reader.reader import Reader
-from stanceosaurus_hf.services.reader.server import KEY_VARIABLE
+from stanceosaurus_hf.services.reader.server import KEY_VARIABLE, ChatServer
 from stanceosaurus_hf.services.reader.sides import side_question
 from stanceosaurus_hf.services.reader.wording import word_groups
 
@@ -157,6 +157,12 @@ class TestKeys:
             ask(chat.url, numbered(9))
         assert KEY not in str(caught.value)
         assert len(chat.asked) == 1
+
+    def test_the_hubs_client_leaves_the_sending_to_us(self, chat, monkeypatch):
+        """That rests on a private method. If this fails, the client has renamed it: see `_Client`."""
+        monkeypatch.setattr(ChatServer, "_post", lambda *_: json.dumps(completion({"side": "refuting"})).encode())
+        assert ask(chat.url, ["true"])[0] == ["refuting"]
+        assert not chat.asked
 
     def test_a_redirect_takes_the_posts_nowhere(self, chat, serve):
         elsewhere = serve(chat.answer)

@@ -1,12 +1,14 @@
 """The reader in `classify` and in a case, with a stand-in model that takes every post for support."""
 
 import csv
+import multiprocessing
+import signal
 import zlib
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from chat_replies import completion, post_in
+from chat_replies import by_keyword, completion, post_in
 
 from stanceosaurus_hf import Case
 from stanceosaurus_hf.case.classify import ScorerSettings, classify_posts
@@ -219,6 +221,35 @@ def test_answers_outlast_an_interruption_and_a_damaged_file(case, reader, chat, 
     (case.folder / "case.sqlite").write_bytes(b"damaged" * 1000)
     case.recover()
     assert sum(row["decided_by"] == "reader" for row in case.results()) == len(chat.asked) >= 5
+
+
+@pytest.mark.parametrize("concurrency", [1, 4])
+@pytest.mark.parametrize("command", ["case add", "classify"])
+def test_a_kill_loses_only_the_requests_under_way(case, chat, serve, tmp_path, reader_cache, command, concurrency):
+    """The server kills its client in the second round, and answers no more of that client's requests."""
+    posts, output, received = write(tmp_path, mixed(60)), tmp_path / "results.jsonl", 27
+
+    def run(url, budget):
+        reader = Reader("chat", url, budget, concurrency)
+        if command == "classify":
+            return classify_posts(posts, claim=CLAIM, output=output, reader=reader).reader
+        return case.add(posts, claim=CLAIM, reader=reader).reader
+
+    def answer(asked):
+        if not any(asked is each for each in chat.asked[:received]):
+            child.kill()
+            return "silence"
+        return by_keyword(asked)
+
+    chat.answer, child = answer, multiprocessing.get_context("fork").Process(target=run, args=(chat.url, 50))
+    child.start()
+    child.join()
+    assert child.exitcode == -signal.SIGKILL
+    if command == "case add":  # which must not need the user's cache
+        reader_cache.unlink()
+    usage = run(serve(by_keyword).url, 1000)
+    assert received - concurrency < usage.reused <= received
+    assert usage.requests == 60 - usage.reused
 
 
 def test_a_deleted_posts_words_go_from_every_reason(case, reader, chat, reader_cache, tmp_path):
