@@ -14,7 +14,7 @@ from .nested import flattened
 from .placeholders import DELETED, is_deletion
 from .platforms.layouts import find_layout
 from .platforms.x_text import retweet_marks, tweet_warning, without_retweet_mark
-from .privacy import SIGNED_IN_ONLY
+from .privacy import PRIVACY_WARNINGS
 from .records import CUT_SHORT, MAX_POST_CHARACTERS, Row
 from .values import MISSING, as_count, as_text, as_text_list
 
@@ -31,7 +31,7 @@ _SITES = {
     "facebook.com": "facebook", "instagram.com": "instagram", "tiktok.com": "tiktok",
 }  # fmt: skip
 _HOST = re.compile(r"https?://(?:www\.|mobile\.|old\.|m\.)?([^/]+)")
-_LASTING = (CUT_SHORT, SIGNED_IN_ONLY)
+_LASTING = (CUT_SHORT, *PRIVACY_WARNINGS)
 _TEXTS = ("text", "parent_text", "quoted_text", "thread_text", "reposted_text")
 _PARTS = {"time", "thread_id", "thread_text", "reposted_text"}
 _OURS = {"original_author", "platform", "warning"}  # they mark a file of ours, whose texts are decoded already

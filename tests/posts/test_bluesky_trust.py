@@ -1,6 +1,6 @@
 """What a Bluesky export says that its author typed, and what its author asks."""
 
-from stanceosaurus_hf.posts.privacy import SIGNED_IN_ONLY
+from stanceosaurus_hf.posts.privacy import SIGNED_IN_ONLY, for_the_public
 
 RECORD = {"$type": "app.bsky.feed.post", "text": "Shut", "createdAt": "1999-01-01T00:00:00Z"}
 POST = {"uri": "at://did:plc:a/app.bsky.feed.post/1", "author": {"handle": "ana"}, "record": RECORD}
@@ -24,3 +24,18 @@ def test_the_wish_of_an_author_or_a_reposter_is_kept(read):
         {"post": POST | {"uri": "at://did:plc:a/app.bsky.feed.post/2", "labels": [{"val": "spam"}, None]}},
     ]
     assert read("a.json", {"feed": feed})["warning"] == [*[SIGNED_IN_ONLY] * 3, ""]
+
+
+def test_the_wish_holds_where_the_words_are_answered_or_quoted(read):
+    shy = POST | {"author": POST["author"] | LABELS}
+    quoted = {"author": shy["author"], "value": RECORD}
+    feed = [
+        {"post": POST, "reply": {"parent": shy}},
+        {"post": POST | {"embed": {"record": quoted}}},
+        {"post": POST | {"embed": {"record": {"record": quoted}}}},
+        {"post": POST, "reply": {"parent": POST}},
+    ]
+    rows = [post.fields for post in read("a.json", {"feed": feed}).posts]
+    assert [row["parent_text"] + row["quoted_text"] for row in rows] == ["Shut"] * 4
+    printed = [(row["text"], row["parent_text"] + row["quoted_text"]) for row in map(for_the_public, rows)]
+    assert printed == [*[("Shut", "")] * 3, ("Shut", "Shut")]

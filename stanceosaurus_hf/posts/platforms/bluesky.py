@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 
-from ..privacy import SIGNED_IN_ONLY
+from ..privacy import CONTEXT_SIGNED_IN_ONLY, SIGNED_IN_ONLY
 from ..records import Row
 
 _POST = "app.bsky.feed.post"
@@ -71,7 +71,7 @@ def bluesky_rows(document: Row) -> Iterator[Row]:
     elif "post" in document:
         if document.get("parent"):
             yield from bluesky_rows(document["parent"])
-        row = _post_row(document["post"]) | {"parent_text": _text(_record(_part(document, "reply", "parent")))}
+        row = _post_row(document["post"], _part(document, "reply", "parent"))
         yield row | _repost(row, _part(document, "reason"))
         for reply in document.get("replies") or []:
             yield from bluesky_rows(reply)
@@ -120,14 +120,13 @@ def _repost(row: Row, reason: Row) -> Row:
         "created_at": reason.get("indexedAt"),
         "author": account.get("handle") or account["did"],
         "original_author": row["author"],
-    } | _privacy(account)
+    } | ({"warning": SIGNED_IN_ONLY} if _is_for_the_signed_in(account) else {})
 
 
-def _privacy(*views: Row) -> Row:
+def _is_for_the_signed_in(view: Row) -> bool:
     """The request is a label, which an account puts on its profile or on one post."""
-    labels = [_part(label) for view in views for label in view.get("labels") or []]
-    asked = any(label.get("val") == "!no-unauthenticated" and not label.get("neg") for label in labels)
-    return {"warning": SIGNED_IN_ONLY} if asked else {}
+    labels = [_part(label) for part in (view, _part(view, "author")) for label in part.get("labels") or []]
+    return any(label.get("val") == "!no-unauthenticated" and not label.get("neg") for label in labels)
 
 
 def post_url(uri: str) -> str:
@@ -135,21 +134,24 @@ def post_url(uri: str) -> str:
     return f"https://bsky.app/profile/{account}/post/{key}" if key else ""
 
 
-def _post_row(post: Row) -> Row:
-    record = _record(post)
+def _post_row(post: Row, parent: Row | None = None) -> Row:
+    record, parent = _record(post), parent or {}
     title = (_part(record, "embed", "external") or _part(record, "embed", "media", "external")).get("title")
-    quoted = _part(post, "embed", "record", "value") or _part(post, "embed", "record", "record", "value")
+    quoted = _part(post, "embed", "record", "record") or _part(post, "embed", "record")  # the first beside a picture
     uri = post.get("uri") or ""
     account = uri.removeprefix("at://").partition(f"/{_POST}/")[0]
     row = {
         "id": uri,
         "text": _text(record),
         "parent_id": _part(record, "reply", "parent").get("uri"),
-        "parent_text": "",
+        "parent_text": _text(_record(parent)),
         "link_titles": [title] if title else [],
         "created_at": post.get("indexedAt") or record.get("createdAt"),  # an author can type any `createdAt`
         "author": _part(post, "author").get("handle") or account,
         "url": post_url(uri),
     }
     counts = {name: post[field] for field, name in _COUNTS.items() if field in post}
-    return row | counts | {"platform": "bluesky", "quoted_text": _text(quoted)} | _privacy(post, _part(post, "author"))
+    row |= counts | {"platform": "bluesky", "quoted_text": _text(_part(quoted, "value"))}
+    if _is_for_the_signed_in(post):
+        return row | {"warning": SIGNED_IN_ONLY}
+    return row | ({"warning": CONTEXT_SIGNED_IN_ONLY} if any(map(_is_for_the_signed_in, (parent, quoted))) else {})
