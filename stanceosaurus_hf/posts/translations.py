@@ -7,7 +7,7 @@ _SPACED = {
     "published": "de publica(ci[oó]n|[cç][aã]o|tion)|di pubblicazione|публикации|публікації|veröffentlicht|النشر",
     "reply to": "(respuesta|resposta|réponse|risposta) [aà]|antwort auf|ответ на",
     "username": "nom d.utilisateur|(benutzer|nutzer|gebruikers)na+me?|ник(нейм)?|логин",
-    "likes": "(mentions )?j.aime|me gusta|curtidas|gostos|gefällt([ _]mir)?|mi piace|vind.ik.leuks?|polubie(nia|ń)"
+    "likes": "(mentions )?j.aime|me gusta|curtidas|gostos|gefällt( mir)?|mi piace|vind.ik.leuks?|polubie(nia|ń)"
     "|лайк(и|ов|ів)|нравится|вподобання|beğeni(ler)?|suka|disukai|thích|(ال)?[إا]عجاب(ات)?|لایک|पसंद|लाइक|👍|❤️?",
     "reactions": "reacci[oó]n(es)?|rea[cç][oõ]es|réactions|reaktionen|reazioni|реакци[ий]|(ال)?تفاعلات",
     "shares": "compartid[oa]s?|compartilhamentos|partilhas|partages|geteilt|condivisioni|gedeeld|udostępnie(nia|ń)"
@@ -36,13 +36,13 @@ _SPACED = {
     "link": "enlace|lien|ссылка|посилання|bağlantı|tautan|(ال)?رابط",
 }
 _UNSPACED = {
-    "published": "发布|發布|發佈",
+    "published": "(发布|發布|發佈)(?![人者])",
     "parent": "上级|父",
     "username": "用户名|用戶名|ユーザー名|사용자명",
     "likes": "点赞|點讚|按讚|获赞|いいね|좋아요|ถูกใจ",
     "shares": "转发|轉發|分享|リポスト|リツイート|シェア|공유|리트윗|แชร์",
     "count": "数量?|數量?|(?<![가-힣])수$|จำนวน",
-    "author": "作者|博主|投稿者|작성자|ผู้เขียน",
+    "author": "作者|(评论|发布|發布)[人者]|博主|投稿者|작성자|ผู้เขียน",
     "user": "用户|用戶|ユーザー|사용자|ผู้ใช้",
     "nickname": "昵称|暱稱|닉네임",
     "text": "正文|本文|文本|본문|ข้อความ",
@@ -55,11 +55,12 @@ _UNSPACED = {
     "link": "链接|連結|リンク|링크",
 }
 _ENGLISH = [*_SPACED, *_UNSPACED]
-_FORMS = [*(rf"(?<![^\W_])(?:{words})(?![^\W_])" for words in _SPACED.values()), *_UNSPACED.values()]
+_FORMS = [*(rf"(?<!\w)(?:{words})(?!\w)" for words in _SPACED.values()), *_UNSPACED.values()]
 _FOREIGN = re.compile("|".join(f"(?P<_{number}>{form})" for number, form in enumerate(_FORMS)), re.IGNORECASE)
-_LINKING = re.compile(r"(?<![^\W_])(d[aeiou]|de[lrs]|van|на)(?![^\W_])", re.IGNORECASE)
+_LINKING = re.compile(r"\b(d[aeiou]|de[lrs]|van|на)\b", re.IGNORECASE)
+_JOINT = re.compile(r"_|(?<=[a-z])(?=[A-Z])")
 
 
 def in_english(name: str) -> str:
-    english, count = _FOREIGN.subn(lambda word: f" {_ENGLISH[int(str(word.lastgroup)[1:])]} ", name)
+    english, count = _FOREIGN.subn(lambda word: f" {_ENGLISH[int(str(word.lastgroup)[1:])]} ", _JOINT.sub(" ", name))
     return _LINKING.sub(" ", english) if count else name

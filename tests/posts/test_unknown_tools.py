@@ -100,6 +100,7 @@ TABLES = {
     "a scraper of pages": "css-1jx 2=at,css-1jx 4=text",
     "Spanish": "Fecha=day,Hora=clock,Nombre de usuario=user,Publicación=text,Me gusta=likes,Compartidos=shares",
     "French": "Nom d'utilisateur=user,Contenu=text,Nombre de j'aime=likes,Partages=shares,Biographie=bio",
+    "Spanish, from a script": "nombreUsuario=user,texto=text,meGusta=likes,numero_de_compartidos=shares",
     "Arabic": "اسم الحساب=user,نص التغريدة=text,الإعجابات=likes,المشاركات=shares",
     "Hindi": "लेखक=user,टिप्पणी=text,पसंद=likes",
     "Bilibili": "上级评论ID=to_or_0,评论ID=id,用户ID=uid,用户名=user,评论内容=text,点赞数=likes,个性签名=bio",
@@ -369,3 +370,7 @@ def test_posts_with_an_unknown_name_for_their_text_are_counted(read):
     posts = [{"id": 1, "username": "ada", "created_at": NINE, "cooked": TEXTS[1]}]
     topic = {"id": 5, "title": TEXTS[0], "created_at": NINE, "post_stream": {"posts": posts}}
     assert "'post_stream.posts', which are not replies (1)" in read("a.json", topic).notes
+
+
+def test_a_length_is_no_time_of_day(read):
+    assert read("a.csv", "text,published,runtime\nShut,2025-03-14,09:30\n")["created_at"] == ["2025-03-14T00:00:00Z"]

@@ -54,7 +54,8 @@ def _unnamed_accounts(sample: Sample, has_edges: bool) -> list[Column]:
     if marked := list(filter(is_marked, columns)):
         return marked
     varied = [column for column in columns if _is_varied(column) and not column.says(*_NOT_AUTHORS)]
-    for test in (is_in_addresses, _holds_handles, _holds_names) if sample.of("created_at").name else (is_in_addresses,):
+    is_an_export = sample.of("created_at").name and not sample.is_labelled  # a corpus may name whom a post is about
+    for test in (is_in_addresses, _holds_handles, _holds_names) if is_an_export else (is_in_addresses,):
         if len(found := list(filter(test, varied))) == 1:
             return found
     return []

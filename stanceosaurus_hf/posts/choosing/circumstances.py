@@ -48,7 +48,7 @@ def choose_date(sample: Sample) -> None:
             for column in sample.own()
             if (column.mostly(_TIME_OF_DAY) or (column.says("time") and not column.filled))
             and not column.says(*AUTHOR, *_OTHER_TIMES, "duration", "length", "video", "zone")
-            and (column.says("time") or len(column.words) == 1)
+            and (column.says("time") or not days.is_understood)
         ]
         sample.give_best("time", times, lambda column: not column.says("time"))
 

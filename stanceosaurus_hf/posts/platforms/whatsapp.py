@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ..placeholders import is_deletion
-from ..records import Record, Skipped, platform_record
+from ..records import Record, Row, Skipped, platform_record
 
 _MARK = "\u200e"  # iOS puts it before what the app, and not the person, wrote
 _MARKS = "\u200e\u200f"  # the second where the phone's language runs from right to left
@@ -131,7 +131,8 @@ def chat_records(lines: Iterable[str]) -> Iterator[Record | Skipped]:
         written, edits = _EDITED.subn("", written)
         is_ios = header[0].rstrip().endswith(("]", ":"))
         has_attachment = is_ios and (message[0] == _MARK or bool(_IOS_MEDIA.search(written)))
-        text, about = _words(written, has_attachment), {"edited_at": True} if edits else {}
+        text = _words(written, has_attachment)
+        about: Row = {"edited_at": True} if edits else {}
         is_marked = is_ios and written.startswith(tuple(_MARKS if count == 0 else _MARK))
         is_a_sentence = text == written.strip(f"{_MARKS} \n") and "\n" not in text and len(text) < _LONGEST_NOTICE
         if is_marked and is_a_sentence and not (is_deletion(text) or _A_PERSONS.match(text)):
