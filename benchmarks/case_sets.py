@@ -1,4 +1,4 @@
-"""Labelled real posts that no bundled model trained on, as cases for case_learning.py and case_counts.py.
+"""Real posts that people labelled and no bundled model trained on, as cases for the benchmarks of learning.
 
 The model reads each set once, and what it gave stays in a cache until its weights change.
 """
@@ -6,92 +6,90 @@ The model reads each set once, and what it gave stays in a cache until its weigh
 import random
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
-from stanceosaurus_hf.case.identity import content_digest
+from stanceosaurus_hf.case.folder.lots import relevance, stratum
+from stanceosaurus_hf.case.review.learning import Examples
 from stanceosaurus_hf.case.weights import fingerprint
-from stanceosaurus_hf.labels import STANCES, fold_label, fold_probabilities, scheme_labels
-from stanceosaurus_hf.posts.fields import post_fields
+from stanceosaurus_hf.labels import SIDES, STANCES, fold_probabilities, known_side
 from stanceosaurus_hf.posts.tables import read_rows
 
 
 @dataclass(frozen=True)
 class LabelledSet:
     table: str
-    scheme: str
-    model: str
-    takes: Callable[[dict], bool]
-    most: int | None = None
+    most: int
+    model: str = "stance"
+    takes: Callable[[dict], bool] = bool
 
     def rows(self, data: Path) -> list[dict]:
-        rows = list(filter(self.takes, read_rows(data / self.table)))
-        random.Random(0).shuffle(rows)
-        return rows[: self.most]
+        """Without exact copies, which one answer would decide."""
+        rows = {(row["claim"], row["text"]): row for row in read_rows(data / self.table) if self.takes(row)}
+        random.Random(0).shuffle(shuffled := list(rows.values()))
+        return shuffled[: self.most]
 
 
-def ruarg(half: int, most: int) -> LabelledSet:
-    """Only the comments on each claim's topic, as a search for it would give. Later editions trained on RuArg."""
-
-    def takes(row: dict) -> bool:
-        return row["label"] != "irrelevant" and int(row["post_id"]) % 2 == half
-
-    return LabelledSet("ruarg/default/train.parquet", "3-way-explicit", "stance-multilingual@1", takes, most)
+def _is_english(row: dict) -> bool:
+    return row["source"] in ("srq", "disbelief")
 
 
-def real_posts(split: str) -> LabelledSet:
-    """Later editions were calibrated on the validation split."""
-    table = f"stance-mix/real-posts-{split}.parquet"
-    return LabelledSet(table, "5-way", "stance@1", lambda row: row["language"] == "en")
-
-
-TEST_SETS = {
-    "rumoureval": LabelledSet(
-        "rumoureval2019/default/test.parquet", "4-way", "stance@1", lambda row: row["platform"] == "twitter"
+SETS = {
+    "srq-disbelief": LabelledSet("stance-mix/people-test.parquet", 800, takes=_is_english),
+    "rumoureval": LabelledSet("rumoureval2019/default/test.parquet", 500),
+    "rustance": LabelledSet("rustance/default/test.parquet", 500, "stance-multilingual"),
+    "srq-disbelief-dev": LabelledSet("stance-mix/people-validation.parquet", 1400, takes=_is_english),
+    "rumoureval-dev": LabelledSet("rumoureval2019/default/validation.parquet", 600),
+    "zs-csd-dev": LabelledSet(
+        "stance-mix/people-validation.parquet", 700, "stance-multilingual", lambda row: row["source"] == "zs-csd"
     ),
-    "ruarg": ruarg(1, 800),
-    "real-posts": real_posts("test"),
 }
-DEV_SETS = {"ruarg-dev": ruarg(0, 450), "real-posts-dev": real_posts("validation")}
+TEST_SETS, DEV_SETS = ([name for name in SETS if name.endswith("-dev") == is_dev] for is_dev in (False, True))
 
 
 @dataclass(frozen=True)
 class Scored:
-    labels: tuple[str, ...]
+    """By side. `chances` and `strata` are what a case draws its random reviews by."""
+
+    examples: Examples
     truth: np.ndarray
-    probabilities: np.ndarray
-    states: np.ndarray
-    claims: np.ndarray
-    groups: np.ndarray  # the same for exact copies
+    chances: np.ndarray
+    strata: np.ndarray
 
 
-def scored(name: str, data: Path, cache: Path) -> Scored:
-    chosen = (TEST_SETS | DEV_SETS)[name]
-    kept = cache / f"{name}-{fingerprint(chosen.model, None)[:8]}.npz"
-    rows, labels = chosen.rows(data), scheme_labels(chosen.scheme)
+@cache
+def _scorer():
+    from stanceosaurus_hf import StanceScorer
+
+    return StanceScorer("stance", "int8")
+
+
+def _score(rows: list[dict], model: str) -> dict[str, np.ndarray]:
+    results = _scorer().predict(rows, progress=True, states=True)
+    own = [index for index, result in enumerate(results) if result["model"] == model]  # one kind of states
+    results = [results[index] for index in own]
+    stances = np.array([[result[f"p_{label}"] for label in STANCES] for result in results])
+    sides = fold_probabilities(stances, STANCES, "3-way", np.array([result["leanings"] for result in results]))
+    return {
+        "own": np.array(own),
+        "sides": sides,
+        "chances": sides * relevance(stances[:, [STANCES.index("irrelevant")]]),
+        "strata": np.array(list(map(stratum, results))),
+        "states": np.array([result["states"].ravel() for result in results], np.float16),
+    }
+
+
+def scored(name: str, data: Path, folder: Path) -> Scored:
+    """A comment or a question of a corpus without sides counts as `other`."""
+    rows, kept = SETS[name].rows(data), folder / f"{name}-{fingerprint('stance', None)[:8]}.npz"
     if not kept.exists():
-        from stanceosaurus_hf import StanceScorer
-
-        results = StanceScorer(chosen.model, "bfloat16").predict(rows, progress=True, states=True)
-        cache.mkdir(parents=True, exist_ok=True)
-        np.savez(
-            kept,
-            probabilities=[[result[f"p_{label}"] for label in STANCES] for result in results],
-            states=np.array([result["states"].ravel() for result in results], np.float16),
-            models=[result["model"] for result in results],
-        )
+        folder.mkdir(parents=True, exist_ok=True)
+        np.savez(kept, **_score(rows, SETS[name].model))
     saved = np.load(kept)
-    own = saved["models"] == chosen.model  # a few rows go to the other model, whose states are of another kind
-    # RuArg's comments are also in the training mix, under other claims.
-    in_mix = {row["text"] for row in read_rows(data / "stance-mix/real-posts-train.parquet")}
-    own &= np.array([row["text"] not in in_mix for row in rows])
-    rows = [row for row, is_own in zip(rows, own, strict=True) if is_own]
-    return Scored(
-        labels,
-        np.array([labels.index(fold_label(row["label"], chosen.scheme)) for row in rows]),
-        fold_probabilities(saved["probabilities"][own], STANCES, chosen.scheme),
-        saved["states"][own].astype(np.float32),
-        np.unique([row["claim"] for row in rows], return_inverse=True)[1],
-        np.unique([row["claim"] + content_digest(post_fields(row)).hex() for row in rows], return_inverse=True)[1],
-    )
+    rows, states = [rows[index] for index in saved["own"]], saved["states"].astype(np.float32)
+    claims = np.unique([row["claim"] for row in rows], return_inverse=True)[1]
+    examples = Examples(saved["sides"], (states - states.mean(0)) / states.std(0), claims)
+    truth = np.array([SIDES.index(known_side(row["label"], "other")) for row in rows])
+    return Scored(examples, truth, saved["chances"], saved["strata"])

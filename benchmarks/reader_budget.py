@@ -1,20 +1,23 @@
 """What a budget buys: how much of the gap between the model and a reader closes, on posts that people labelled.
 
-    python benchmarks/reader_budget.py DATA_DIR CACHE_DIR [--rows 800] [--split validation]
+    python benchmarks/reader_budget.py DATA_DIR CACHE_DIR [--dev]
 
 People's sides stand in for the reader, as they are and with 15% of them made wrong. Each draw is a case of four fifths
-of the posts. The gap is in accuracy. Settings were chosen on the validation split.
+of the posts. The gap is in accuracy. Settings were chosen on the dev sets. For the ceiling the learner is also given,
+free, the reader's answers on four fifths of the other posts.
 """
 
 import argparse
+from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import numpy as np
-from reader_posts import scored_posts
+from case_sets import DEV_SETS, TEST_SETS, scored
 
 from stanceosaurus_hf.case.reader.choosing import choose, round_size, worth
-from stanceosaurus_hf.case.reader.learning import learn_from_reader
-from stanceosaurus_hf.case.review.learning import Examples
+from stanceosaurus_hf.case.reader.learning import PRIORS
+from stanceosaurus_hf.case.review.learning import Correction, Examples, cross_validated
 from stanceosaurus_hf.terminal import markdown_table, percent
 
 SHARES = (0.1, 0.25, 0.5, 0.75)
@@ -22,8 +25,7 @@ ERRORS = (0.0, 0.15)
 
 
 def learnt(posts: Examples, said: np.ndarray, asked: np.ndarray) -> np.ndarray:
-    lesson, correction = learn_from_reader("stance", posts[asked], said[asked])
-    return correction(posts) if lesson.is_used else posts.probabilities
+    return Correction(posts[asked], said[asked], PRIORS)(posts)
 
 
 def ask_more(posts: Examples, sides: np.ndarray, asked: np.ndarray, count: int) -> np.ndarray:
@@ -51,6 +53,13 @@ def by_doubt_alone(posts: Examples, said: np.ndarray, budgets: list[int]) -> lis
     return [np.where(ranks < budget, said, posts.probabilities.argmax(1)) for budget in budgets]
 
 
+def ceiling(posts: Examples, said: np.ndarray, budgets: list[int]) -> list[np.ndarray]:
+    return by_doubt_alone(replace(posts, probabilities=cross_validated(posts, said, PRIORS)), said, budgets)
+
+
+WAYS = {"doubt alone": by_doubt_alone, "rounds": in_rounds, "ceiling": ceiling}
+
+
 def accuracies(posts: Examples, truth: np.ndarray, errors: float, seed: int) -> list[list[float]]:
     """For each way of choosing: of the model, after each budget, and of the reader."""
     chance = np.random.default_rng(seed)
@@ -60,7 +69,7 @@ def accuracies(posts: Examples, truth: np.ndarray, errors: float, seed: int) -> 
     budgets = [round(share * len(truth)) for share in SHARES]
     return [
         [np.mean(sides == truth) for sides in (posts.probabilities.argmax(1), *way(posts, said, budgets), said)]
-        for way in (in_rounds, by_doubt_alone)
+        for way in WAYS.values()
     ]
 
 
@@ -68,19 +77,20 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data_dir", type=Path)
     parser.add_argument("cache_dir", type=Path)
-    parser.add_argument("--rows", type=int, default=800)
-    parser.add_argument("--split", choices=["validation", "test"], default="test")
+    parser.add_argument("--dev", action="store_true")
     parser.add_argument("--draws", type=int, default=10)
     args = parser.parse_args()
-    posts, truth = scored_posts(args.data_dir, args.split, args.rows, args.cache_dir)
     rows = []
-    for errors in ERRORS:
-        means = np.mean([accuracies(posts, truth, errors, seed) for seed in range(args.draws)], axis=0)
-        for way, (model, *mixed, reader) in zip(("rounds", "doubt alone"), means, strict=True):
+    for name, errors in product(DEV_SETS if args.dev else TEST_SETS, ERRORS):
+        posts = scored(name, args.data_dir, args.cache_dir)
+        means = np.mean([accuracies(posts.examples, posts.truth, errors, seed) for seed in range(args.draws)], axis=0)
+        for way, (model, *mixed, reader) in zip(WAYS, means, strict=True):
             cells = [f"{percent(each)} ({(each - model) / (reader - model):.0%})" for each in mixed]
-            rows.append([f"{errors:.0%}", way, percent(model), *cells, percent(reader)])
-    print(f"{len(truth):,} posts. Accuracy, and in brackets the share of the gap that is closed.\n")
-    print(markdown_table(["Reader wrong", "Chosen by", "None asked", *(f"{s:.0%}" for s in SHARES), "All"], rows))
+            rows.append(
+                [f"{name}, {len(posts.truth):,}", f"{errors:.0%}", way, percent(model), *cells, percent(reader)]
+            )
+    print("Accuracy by the share of posts asked, and in brackets the share of the gap that is closed.\n")
+    print(markdown_table(["Set, posts", "Reader wrong", "Chosen by", *(f"{s:.0%}" for s in (0, *SHARES, 1))], rows))
 
 
 if __name__ == "__main__":

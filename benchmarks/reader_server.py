@@ -7,7 +7,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from reader_posts import labelled_posts
+from case_sets import SETS
 
 from stanceosaurus_hf.cli import main as stanceosaurus
 from stanceosaurus_hf.posts.writers import write_rows
@@ -20,7 +20,7 @@ def main() -> None:
     parser.add_argument("data_dir", type=Path)
     parser.add_argument("--rows", type=int, default=60)
     args, flags = parser.parse_known_args()
-    rows = labelled_posts(args.data_dir, "test", args.rows)
+    rows = SETS["srq-disbelief"].rows(args.data_dir)[: args.rows]
     with tempfile.TemporaryDirectory() as folder:
         write_rows(table := Path(folder, "posts.jsonl"), [{name: row[name] for name in COLUMNS} for row in rows])
         raise SystemExit(stanceosaurus(["evaluate", str(table), *flags]))

@@ -19,7 +19,7 @@ _SMALLEST_PROBABILITY = 1e-4  # the scorer rounds to this
 class Priors:
     """How far each part may move a log-probability: the standard deviations that the ridge penalty amounts to."""
 
-    states: float = 3.0
+    states: float = 2.0
     claim: float = 1.0
     label: float = 1.0
     balance: float = 0.5  # a review weighs as its label's count to the power of minus this
@@ -105,10 +105,16 @@ def macro_f1(probabilities: np.ndarray, truth: np.ndarray) -> float:
     return f1_function()(probabilities.argmax(1), truth, labels=truth)["macro_f1"]
 
 
-def cross_validated_gain(model: str, examples: Examples, truth: np.ndarray, priors: Priors) -> Gain:
+def cross_validated(examples: Examples, truth: np.ndarray, priors: Priors) -> np.ndarray:
+    """Each example's probabilities, corrected by what the other folds teach."""
     folds = np.argsort(np.argsort(truth, kind="stable")) % _FOLDS  # each with its share of every label
     held_out = np.empty_like(examples.probabilities)
     for fold in range(_FOLDS):
         held = folds == fold
         held_out[held] = Correction(examples[~held], truth[~held], priors)(examples[held])
-    return Gain(model, len(truth), macro_f1(examples.probabilities, truth), macro_f1(held_out, truth))
+    return held_out
+
+
+def cross_validated_gain(model: str, examples: Examples, truth: np.ndarray, priors: Priors) -> Gain:
+    corrected = cross_validated(examples, truth, priors)
+    return Gain(model, len(truth), macro_f1(examples.probabilities, truth), macro_f1(corrected, truth))

@@ -130,7 +130,7 @@ def test_a_repost_is_a_copy_and_teaches_nothing_more(case, reader, chat):
     case.add(reader=reader())
     assert sorted(sent(chat)) == sorted(texts)
     assert [row["decided_by"] for row in case.results()] == ["person"] + ["reader"] * 49
-    assert case.show().lessons[0].on_answers.reviews == 24
+    assert case.show().lessons[0].answers == 24
 
 
 def test_of_two_posts_that_are_alike_one_gives_way_to_a_different_one():
