@@ -102,6 +102,6 @@ def test_what_is_restored_takes_its_place_in_the_sample_again(worked, posts):
 
 
 def test_an_sqlite_that_is_too_old_is_named(worked, monkeypatch):
-    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 31, 1))
-    with pytest.raises(OSError, match="3.35 or later"):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 35, 4))
+    with pytest.raises(OSError, match="3.35.5 or later"):
         worked.results()

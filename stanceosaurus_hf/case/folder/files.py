@@ -17,7 +17,7 @@ from .schema import FORMAT_VERSION
 CASE_FILE, REVIEWS_FILE, VECTORS_FILE, LOCK_FILE = "case.sqlite", "reviews.sqlite", "vectors.sqlite", "case.lock"
 BACKUP_FOLDER, CACHE_FOLDER, DAMAGED_FOLDER = "backup", "cache", "damaged"
 LARGE_CACHE = "PRAGMA cache_size = -100000"  # kilobytes
-_OLDEST_SQLITE = (3, 35)  # for RETURNING, DROP COLUMN and NOT MATERIALIZED
+_OLDEST_SQLITE = (3, 35, 5)  # 3.35 brought RETURNING and DROP COLUMN, which until this patch could corrupt a file
 _SECONDS_TO_WAIT = 60
 # macOS's plain fsync leaves the data in the drive's cache. Other systems ignore `fullfsync`.
 _DURABLE = "PRAGMA fullfsync = ON; PRAGMA secure_delete = ON; PRAGMA synchronous = EXTRA;"
@@ -59,7 +59,7 @@ class Folder:
 
 def connect(file: Path | str) -> sqlite3.Connection:
     if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
-        raise OSError(f"this Python has SQLite {sqlite3.sqlite_version}; install one that has 3.35 or later")
+        raise OSError(f"this Python has SQLite {sqlite3.sqlite_version}; install one that has 3.35.5 or later")
     return sqlite3.connect(file, timeout=_SECONDS_TO_WAIT)
 
 
