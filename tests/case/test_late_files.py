@@ -5,10 +5,14 @@ from contextlib import closing
 from itertools import permutations, product
 
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
 from stanceosaurus_hf.case.case import Case
 from stanceosaurus_hf.case.classify import classify_posts
+from stanceosaurus_hf.case.folder.threads import _may_be_bare
 from stanceosaurus_hf.case.review.session import Session
+from stanceosaurus_hf.modeling.replies import _first_clause
 from stanceosaurus_hf.posts.addresses import read_address
 from stanceosaurus_hf.posts.tables import read_rows
 from stanceosaurus_hf.posts.writers import write_rows
@@ -172,3 +176,32 @@ def test_a_bare_reply_to_a_bare_reply_is_read_with_the_posts_above(case, scorer,
     assert above == [("it is", ["other words"]), ("it is", texts[:1]), ("no", texts[1::-1])]
     case.review([thread[2] | {"corrected_stance": "refuting"}])
     assert [row["reviewed"] for row in case.results()] == [False, False, True, False, False, False, False]
+
+
+_PIECES = [
+    "no",
+    "@ana",
+    "u/ben",
+    "https://t.co/x",
+    "WWW.a.b",
+    "a/b",
+    "done.",
+    "一二三四五六",
+    "e\u0301" * 12,
+    " ",
+    "\n",
+]
+
+
+@settings(max_examples=500, derandomize=True, database=None, deadline=None)
+@example(["no "] * 6 + ["https://t.co/x"])
+@example(["e\u0301" * 36])
+@given(st.lists(st.sampled_from(_PIECES + [f"{piece} " for piece in _PIECES]), max_size=14))
+def test_every_reply_that_the_model_takes_for_bare_gets_the_posts_above(pieces):
+    text = "".join(pieces)
+    assert _may_be_bare(text) or not _first_clause({"claim": "c", "text": text, "parent_text": "p"})
+
+
+@pytest.mark.parametrize("text", ["", "no " * 7, "一二三四五" * 5])
+def test_no_reply_that_is_plainly_longer_does(text):
+    assert not _may_be_bare(text)

@@ -1,7 +1,9 @@
 """A case's threads: linking replies whenever their parents arrive, and what a reply takes from above."""
 
+import re
+import unicodedata
 from collections.abc import Iterable
-from itertools import groupby
+from itertools import filterfalse, groupby, islice
 from operator import itemgetter
 
 from ...posts.records import Row
@@ -9,7 +11,8 @@ from ...posts.threads import Place, find_parents
 from .files import Folder
 from .posts import shown_id, stored_post
 
-_BARE_WORDS, _MOST_ANCESTORS = 6, 100
+_BARE_WORDS, _BARE_BYTES, _MOST_ANCESTORS = 6, 72, 100
+_MAY_BE_NAME_OR_LINK = re.compile(r"[@/]|www\.", re.IGNORECASE)
 _PLACE = """post.number, post.platform, post.origin, post.words,
     (SELECT group_concat(claim) FROM own_claims WHERE own_claims.post = post.number)"""
 _IS_ORPHAN = "post.parent IS NULL AND post.parent_key IS NOT NULL AND post.parent_key IS NOT post.key"
@@ -83,8 +86,10 @@ def gather_threads(folder: Folder) -> None:
 
 
 def _may_be_bare(text: str) -> bool:
-    words = text.split(maxsplit=100)
-    return bool(words) and sum(word[0] != "@" for word in words) <= _BARE_WORDS
+    """True of every text that `modeling.replies` takes for bare. Asking that module would load transformers."""
+    words = list(islice(filterfalse(_MAY_BE_NAME_OR_LINK.search, text.split()), _BARE_WORDS + 1))
+    is_short = len(words) <= _BARE_WORDS and len(unicodedata.normalize("NFC", " ".join(words)).encode()) <= _BARE_BYTES
+    return is_short and bool(text.strip())
 
 
 def ancestors(folder: Folder, number: int, fields: Row) -> Row:
