@@ -49,7 +49,7 @@ def find_claims(
     for group in search.groups():
         posts = group.posts
         answers = sorted({reply for post in posts for reply in replies.get(post, ())}.difference(posts))
-        described = describe(group, rows, recent, len(answers))
+        described = describe(group.wordings, rows, recent, len(answers))
         if len(posts) < min_posts and described["reach"] < _REACH_FOR_A_POST * min_posts:
             found.isolated += len(posts)
             continue

@@ -1,18 +1,18 @@
 """From posts to the groups of them that make one claim."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from ..inference.language import is_english, language_family
 from ..inference.retrieval.embedder import ENGLISH_ENCODER, SENTENCE_ENCODER, SentenceEncoder, bare_text
 from ..inference.retrieval.matching import text_to_match
-from ..posts.duplicates import count_of, words_key
+from ..posts.duplicates import copies_by_words, count_of
 from ..posts.privacy import for_the_public
 from ..posts.records import Row
 from ..progress import Progress
@@ -49,6 +49,12 @@ class Group:
         return sorted(number for copies in self.wordings for number in copies)
 
 
+def _typical_first(wordings: list[list[int]], vectors: np.ndarray, chances: np.ndarray, encoder: str) -> Group:
+    centre = np.sqrt(list(map(len, wordings)), dtype=np.float32) @ vectors
+    in_order = [wordings[n] for n in np.argsort(-(vectors @ centre), kind="stable")]
+    return Group(in_order, encoder, centre / np.linalg.norm(centre), len(wordings), float(chances.mean()))
+
+
 class GroupSearch:
     """Copies of a post are embedded once. `post_cache` names a file that keeps the posts' vectors."""
 
@@ -57,17 +63,28 @@ class GroupSearch:
         self._encoder = lru_cache(maxsize=1)(lambda name: SentenceEncoder(name, device))  # one in memory at a time
         self.doubts = np.zeros(len(rows), bool)  # which posts deny or question something, once `groups` has run
 
-    def groups(self) -> list[Group]:
+    def groups(self, among: Iterable[list[int]] | None = None) -> list[Group]:
         """Those that make a claim, however small. English has a better encoder, so it is grouped apart at first."""
-        copies = defaultdict(list)
-        for number, row in enumerate(self._rows):
-            if any(map(str.isalpha, bare_text(text_to_match(row)))):
-                copies[words_key(row)].append(number)
         wordings: dict[bool, list[list[int]]] = {True: [], False: []}
-        for wording in copies.values():
-            wordings[is_english(self._text(wording))].append(wording)
+        for wording in copies_by_words(self._rows).values() if among is None else among:
+            if any(map(str.isalpha, bare_text(text := self._text(wording)))):
+                wordings[is_english(text)].append(wording)
         english, others = self._group(wordings[True], ENGLISH_ENCODER), self._group(wordings[False], SENTENCE_ENCODER)
         return self._join_translations(english, others) if others else english
+
+    def as_group(self, wordings: list[list[int]]) -> Group:
+        """Of wordings that are known to belong together. The first gives its language."""
+        english = is_english(self._text(wordings[0]))
+        language = is_english if english else language_family
+        languages = [language(self._text(wording)) for wording in wordings]
+        own, joined = (
+            [wording for wording, its in zip(wordings, languages, strict=True) if (its == languages[0]) == is_own]
+            for is_own in (True, False)
+        )
+        encoder = ENGLISH_ENCODER if english else SENTENCE_ENCODER
+        vectors, chances, _ = self._read(own, encoder, "Wording")
+        group = _typical_first(own, vectors, chances, encoder)
+        return replace(group, wordings=group.wordings + joined)
 
     def worded(self, groups: Sequence[Group], replies: Sequence[int]) -> list[Row]:
         """For each group, as `claim`, the sentence of its most typical posts that best states what they share.
@@ -103,15 +120,20 @@ class GroupSearch:
         worth = (group.claim_chance + claim_chance) / 2 + _SIZE_WEIGHT * np.log2(len(posts) + replies)
         return bool(worth - flaws(statement) - _REPLY_COST * only_replies >= _LEAST_WORTH)
 
-    def _group(self, wordings: list[list[int]], encoder: str) -> list[Group]:
-        if not wordings:
-            return []
+    def _read(self, wordings: list[list[int]], encoder: str, stage: str) -> tuple[np.ndarray, np.ndarray, csr_array]:
+        """Their vectors, their chances of making a claim, and their words."""
         texts = list(map(self._text, wordings))
-        stage = "Embedding" if encoder == ENGLISH_ENCODER else "Embedding other languages"
         vectors, (chances, doubts) = self._vectors(texts, encoder, stage)
         self.doubts[[number for n in np.flatnonzero(doubts >= 0.5).tolist() for number in wordings[n]]] = True
         words = word_vectors([bare_text(text) for text in texts])
         chances[np.diff(words.indptr) < _FEWEST_KEYWORDS] = 0
+        return vectors, chances, words
+
+    def _group(self, wordings: list[list[int]], encoder: str) -> list[Group]:
+        if not wordings:
+            return []
+        stage = "Embedding" if encoder == ENGLISH_ENCODER else "Embedding other languages"
+        vectors, chances, words = self._read(wordings, encoder, stage)
         release_memory(len(self._rows))
         numbers = group_texts(
             vectors, words, *GROUPING[encoder], progress=lambda done, total: self._progress("Grouping", done, total)
@@ -121,11 +143,10 @@ class GroupSearch:
             firsts = (wordings[n][0] for n in members)
             if all(self.doubts[first] and self._rows[first]["parent_text"] for first in firsts):
                 continue  # objections, which count towards the dispute of the posts that they answer
-            # A group's mean tells a claim from chatter better than one post does.
-            if (chance := float(chances[members].mean())) >= 0.5:
-                centre = np.sqrt([len(wordings[n]) for n in members], dtype=np.float32) @ vectors[members]
-                typical_first = [wordings[n] for n in members[np.argsort(-(vectors[members] @ centre), kind="stable")]]
-                groups.append(Group(typical_first, encoder, centre / np.linalg.norm(centre), len(members), chance))
+            if chances[members].mean() >= 0.5:  # which tells a claim from chatter better than one post does
+                groups.append(
+                    _typical_first([wordings[n] for n in members], vectors[members], chances[members], encoder)
+                )
         return groups
 
     def _join_translations(self, english: list[Group], others: list[Group]) -> list[Group]:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from itertools import chain
 
 from ..posts.duplicates import Copy, account_key, count_of, original_author, sources_of
 from ..posts.privacy import for_the_public
 from ..posts.recent import Dates
 from ..posts.records import Row
-from .groups import Group
 
 _EXAMPLES = 3
 _EXAMPLE_FIELDS = (
@@ -27,11 +27,11 @@ def _unix_time(date: str) -> int:
     return int(datetime.fromisoformat(date).timestamp())
 
 
-def describe(group: Group, rows: Sequence[Row], recent: int | None = None, replies: int = 0) -> Row:
-    """What the results and the report say of a group, but for its `claim`."""
-    posts = [rows[number] for number in group.posts]
+def describe(group: list[list[int]], rows: Sequence[Row], recent: int | None = None, replies: int = 0) -> Row:
+    """What the results and the report say of a group, but for its `claim`. It is given as its `wordings`."""
+    posts = [rows[number] for number in sorted(chain(*group))]
     dates = sorted(post["created_at"] for post in posts if post["created_at"])
-    wordings = [sorted((rows[number] for number in copies), key=_earliest) for copies in group.wordings]
+    wordings = [sorted((rows[number] for number in copies), key=_earliest) for copies in group]
     sources = [sources_of(map(_copy, range(len(copies)), copies)) for copies in wordings]
     reaches = [sum(source.reach for source in each) for each in sources]
     most_shared = max(range(len(wordings)), key=lambda place: reaches[place])

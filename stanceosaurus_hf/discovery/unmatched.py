@@ -1,13 +1,20 @@
 """What a run says of the posts that matched no claim."""
 
 from collections import Counter
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..inference.language import foreign_language, is_english, is_romanised_hindi
 from ..inference.retrieval.embedder import ENCODER_LANGUAGES
 from ..notes import note
 from ..posts.records import POST_FIELDS, Row
 from ..progress import Progress
+from .grouping import Grouping
+from .ranking import describe, order_to_check
+
+if TYPE_CHECKING:
+    from .groups import GroupSearch
 
 _MOST_GROUPED, _MOST_IDENTIFIED = 100_000, 5000  # posts; these keep memory and time bounded
 _LEAST_POSTS, _MOST_GROUPS = 3, 10
@@ -45,22 +52,28 @@ class UnmatchedPosts:
             for language, count in unread.items()
         ]
 
-    def groups(self, device: str | None, post_cache: Path | None, progress: Progress) -> list[Row]:
-        """The largest groups that make one claim, as the report takes them."""
-        if len(self._rows) < _LEAST_POSTS:
+    def groups(
+        self, device: str | None, post_cache: Path | None, progress: Progress, grouping: Grouping | None = None
+    ) -> list[Row]:
+        """The largest groups that make one claim, as the report takes them. `grouping` is brought up to date."""
+        if len(rows := self._rows) < _LEAST_POSTS:
             return []
-        from .groups import GroupSearch
-        from .ranking import describe, order_to_check
 
-        search = GroupSearch(self._rows, device, post_cache, progress)
+        @cache
+        def search() -> "GroupSearch":
+            from .groups import GroupSearch  # slow to load, and not needed where nothing is new
+
+            return GroupSearch(rows, device, post_cache, progress)
+
+        grouping = grouping or Grouping()
         try:
-            large = [group for group in search.groups() if len(group.posts) >= _LEAST_POSTS]
-            large = sorted(large, key=lambda group: order_to_check(describe(group, self._rows)))[:_MOST_GROUPS]
-            worded = search.worded(large, replies=[0] * len(large))
+            large = [group for group in grouping.update(rows, search) if sum(map(len, group)) >= _LEAST_POSTS]
+            large = sorted(large, key=lambda group: order_to_check(describe(group, rows)))[:_MOST_GROUPS]
+            worded = grouping.worded(large, rows, search)
         except (OSError, ValueError) as error:  # an encoder that cannot be fetched must not cost the finished results
             note(f"the unmatched posts were not searched for other claims: {error}")
             return []
         if self._count > self._room:
             note(f"only the first {self._room:,} unmatched posts were searched for other claims")
-        found = [describe(group, self._rows) | words for group, words in zip(large, worded, strict=True)]
+        found = [describe(group, rows) | words for group, words in zip(large, worded, strict=True)]
         return sorted(found, key=order_to_check)

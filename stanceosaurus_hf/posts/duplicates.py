@@ -74,6 +74,14 @@ def words_key(row: Row) -> bytes:
     return blake2b(words.encode(errors="replace"), digest_size=12).digest()
 
 
+def copies_by_words(rows: Iterable[Row]) -> dict[bytes, list[int]]:
+    """The rows' places, by their `words_key`."""
+    copies: dict[bytes, list[int]] = {}
+    for place, row in enumerate(rows):
+        copies.setdefault(words_key(row), []).append(place)
+    return copies
+
+
 def sources_of(earliest_first: Iterable[Copy]) -> list[Source]:
     """The accounts that posted these copies, or were reposted in them."""
     sources: dict[tuple[str, str | int], Source] = {}

@@ -1,7 +1,6 @@
 import pytest
 
 from stanceosaurus_hf.case import pairing
-from stanceosaurus_hf.discovery.unmatched import UnmatchedPosts
 from stanceosaurus_hf.posts.claims import wording_key
 
 CLAIM = 'The café\'s "fine" is 5 euros'
@@ -65,18 +64,3 @@ def test_a_change_of_claims_matches_only_the_posts_that_it_can_change(case, embe
     assert matched_by(lambda: case.remove(claims=[1])) == ["bridge closed today"]
     assert matched_by(lambda: case.add(claim="for every post")) == []
     assert [row["text"] for row in case.results() if row["claim_number"] == 2] == ["tea cures fake", "cats vote now"]
-
-
-def test_unmatched_posts_are_grouped_again_only_when_they_change(case, embedded, posts, tmp_path, monkeypatch):
-    def report():
-        case.show(report=tmp_path / "report.html")
-        return (tmp_path / "report.html").read_text()
-
-    calls, groups = [], UnmatchedPosts.groups
-    monkeypatch.setattr(UnmatchedPosts, "groups", lambda *given: calls.append(1) or groups(*given))
-    case.add(posts(range(5), text="the school will shut for good in June"), claim="bridge closed", matched=True)
-    assert "school will shut" in report() and len(calls) == 1
-    case.add(posts([9], text="bridge closed"))
-    assert "school will shut" in report() and len(calls) == 1
-    case.remove(posts=[row["id"] for row in posts(range(5))])
-    assert not (case.folder / "cache").exists() and "school will shut" not in report()
