@@ -23,6 +23,7 @@ from stanceosaurus_hf.posts.writers import write_rows
 from stanceosaurus_hf.terminal import markdown_table, percent
 
 PAIRS, OFF_TOPIC, UNRELATED_POSTS = 5000, 0.9, 72
+SURE_AND_WRONG = (0.03, 0.05)
 COUNTED = [0, 1]  # supporting and refuting, among the sides
 
 Labelled = list[tuple[dict, dict]]  # a row, and the model's result
@@ -60,9 +61,15 @@ def cases(gold: Path, predictions: Path, model: str) -> dict[str, Labelled]:
     others = labelled(unrelated(gold), predictions_file(model, unrelated(gold)))
     far, fifth = drawn(others, PAIRS - len(relevant)), len(relevant) // 5
     missed = [(row, result) for (row, _), (_, result) in zip(relevant[:fifth], far, strict=False)]
+
+    def sure_and_wrong(share: float) -> Labelled:
+        wrong = round(share * len(far))
+        return relevant + [({"label": "supporting"}, result) for _, result in far[:wrong]] + far[wrong:]
+
     return {
         "9 in 10 on other stories": relevant + far,
         "The same, and the model misses a fifth of the rest": missed + relevant[fifth:] + far,
+        **{f"The same, but {share:.0%} of the 9 do support": sure_and_wrong(share) for share in SURE_AND_WRONG},
         "9 in 10 on the topic, but irrelevant": relevant + drawn(near, len(far)),
         "As collected": drawn(posts, PAIRS),
     }

@@ -65,7 +65,7 @@ def test_an_edit_or_another_model_leaves_the_sample_whole(mostly_soup, scorer, t
     assert mostly_soup.show().estimates[0].sample == sample and rows[1]["offered_as"] == "random"
 
 
-@pytest.mark.parametrize(("missed", "width"), [(0, 0.5), (0.01, 0.6)])
+@pytest.mark.parametrize(("missed", "width"), [(0, 0.5), (0.01, 0.6), (0.03, 0.65)])
 def test_where_nine_in_ten_are_irrelevant_intervals_are_half_as_wide_and_still_hold(missed, width):
     """`missed` of the pairs that the model is sure are irrelevant do support the claim."""
     chance, size, relevant = np.random.default_rng(0), 2000, 200

@@ -17,7 +17,10 @@ NOBODY, PICKED, AT_RANDOM = range(3)  # how a pair was handed to someone who has
 SMALLEST_SAMPLE = 20
 _TAIL = 0.025
 _UNSEEN_ERRORS = 3.0  # the rule of three: a sample that shows no error may well have been due that many
-_LEAST_ERROR = 0.01  # how often the model is taken to be wrong where it is sure
+_UNSEEN_IN_STRATA = 0.25  # fewer, as each stratum allows for its own
+_JEFFREYS_AT_NONE = 2.5  # the upper end, in posts of the sample, where it holds none
+_LEAST_ERROR = 0.01  # how often the model is expected to be wrong where it is sure
+_FEARED_ERROR = 0.03  # how much more often it may be, which such pairs get enough reviews to show
 
 
 @dataclass(frozen=True)
@@ -104,7 +107,7 @@ def _risk(chances: np.ndarray) -> float:
 
 def _claims_on_the_sample(chances: np.ndarray, strata: list[np.ndarray]) -> np.ndarray:
     """Neyman's allocation. `chances` has a column for each label that is counted."""
-    return np.array([len(pairs) * np.sqrt(_risk(chances[pairs])) for pairs in strata])
+    return np.array([len(pairs) * np.sqrt(_risk(chances[pairs]) + _FEARED_ERROR) for pairs in strata])
 
 
 def drawing_order(chances: np.ndarray, strata: np.ndarray) -> np.ndarray:
@@ -140,7 +143,7 @@ def _estimate(
         share,
         sizes,
         taken,
-        np.array([((each - plain) ** 2).sum() for each in found]),
+        np.array([each.mean() for each in found]),
         np.array([each @ each for each in errors]) * (taken / np.maximum(taken - 1, 1) if len(strata) > 1 else 1),
         np.array([_risk(chances[pairs]) for pairs, _ in strata]),
     )
@@ -148,29 +151,32 @@ def _estimate(
 
 
 def _interval(
-    share: float, sizes: np.ndarray, taken: np.ndarray, deviations: np.ndarray, errors: np.ndarray, risks: np.ndarray
+    share: float, sizes: np.ndarray, taken: np.ndarray, shares: np.ndarray, errors: np.ndarray, risks: np.ndarray
 ) -> tuple[float, float]:
-    """In posts, from each stratum's sums of squares.
+    """In posts, from each stratum's share in its sample, and its sum of squared errors.
 
     A normal interval is too short for a rare label in a small sample. So this is a binomial one, at the size of a
     simple sample that would give the same variance without the model. The unseen errors go where it expects some.
+    A large stratum can hide many posts from its few reviews, so each end also reaches as far as one stratum's would.
     """
-    weights = sizes / taken * taken.sum() / sizes.sum()
-    unseen = _UNSEEN_ERRORS * taken * risks / (taken @ risks)
-    variance = weights**2 * np.maximum(1 - taken / sizes, 1e-9) @ (errors + unseen)
-    effective = taken.sum() * (weights @ (deviations + unseen)) / variance
+    total, is_stratified = sizes.sum(), len(sizes) > 1
+    weights, unsampled = sizes / taken * taken.sum() / total, np.maximum(1 - taken / sizes, 1e-9)
+    unseen = (_UNSEEN_IN_STRATA if is_stratified else _UNSEEN_ERRORS) * taken * risks / (taken @ risks)
+    deviations = taken * (shares * (1 - shares) + (shares - sizes @ shares / total) ** 2)
+    effective = taken.sum() * (weights @ (deviations + unseen)) / (weights**2 * unsampled @ (errors + unseen))
     hits, misses = share * effective, (1 - share) * effective
-    prior = 0.5 if len(sizes) > 1 else 0  # Jeffreys's interval, or Clopper and Pearson's where counts are whole
+    prior = 0.5 * is_stratified  # Jeffreys's interval, or Clopper and Pearson's where counts are whole
     low = betaincinv(hits + prior, misses + 1 - prior, _TAIL) if hits else 0
     high = betaincinv(hits + 1 - prior, misses + prior, 1 - _TAIL) if misses else 1
-    return low * sizes.sum(), high * sizes.sum()
+    hidden = is_stratified * _JEFFREYS_AT_NONE * sizes / taken * np.sqrt(unsampled) / total
+    return total * min(low, share - max(hidden * shares)), total * max(high, share + max(hidden * (1 - shares)))
 
 
 class Plan:
     """What a sample of some size would give, if the model erred as often as it expects to."""
 
     def __init__(self, chances: np.ndarray, strata: np.ndarray) -> None:
-        by_stratum = _by_stratum(strata)
+        self._by_stratum = by_stratum = _by_stratum(strata)
         self._sizes = np.array(list(map(len, by_stratum)))
         self._weights = _claims_on_the_sample(chances, by_stratum)
         self._means = np.array([chances[pairs].mean(0) for pairs in by_stratum]).T
@@ -178,13 +184,20 @@ class Plan:
 
     def margin(self, size: int) -> float:
         """Half the widest interval."""
-        taken, widths = np.zeros(len(self._sizes)), []
+        taken = np.zeros(len(self._sizes))
         for _ in self._sizes:  # what a stratum has no pairs for goes to the others
             weights = self._weights * (taken < self._sizes)
             taken = np.minimum(taken + (size - taken.sum()) * weights / max(weights.sum(), 1e-9), self._sizes)
+        return self._margin(taken)
+
+    def margin_of(self, sample: np.ndarray) -> float:
+        """For a mask of the pairs, which may favour other strata than the plan does."""
+        return self._margin(np.array([max(sample[pairs].sum(), 1) for pairs in self._by_stratum]))
+
+    def _margin(self, taken: np.ndarray) -> float:
+        widths = []
         for means, risks in zip(self._means, self._risks, strict=True):
             share = self._sizes @ means / self._sizes.sum()
-            deviations = taken * (means * (1 - means) + (means - share) ** 2)
-            low, high = _interval(share, self._sizes, taken, deviations, taken * risks, risks)
+            low, high = _interval(share, self._sizes, taken, means, taken * risks, risks)
             widths.append(high - low)
         return max(widths) / 2

@@ -109,7 +109,7 @@ def reviews_needed(
     if margin is not None:
         plan = Plan(state.chances[pairs][:, list(state.counted.values())], state.strata[pairs])
         # What the sample has shown so far corrects the model's opinion of itself.
-        scale = found.margin / max(plan.margin(size), 1e-9) if found and size else 1
+        scale = found.margin / max(plan.margin_of(population.sample()), 1e-9) if found and size else 1
         sizes = range(SMALLEST_SAMPLE, len(pairs))
         wanted += bisect_left(sizes, True, key=lambda size: scale * plan.margin(size) <= margin)
     left = len(np.unique(state.groups[pairs[state.is_open[pairs]]]))
