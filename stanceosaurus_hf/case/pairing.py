@@ -1,6 +1,5 @@
 """Which claims each post is classified against."""
 
-import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import astuple, dataclass
@@ -19,6 +18,7 @@ from ..posts.threads import pass_down
 from ..progress import Progress, reporting
 from .folder.claims import EVERY, StoredClaim
 from .folder.files import Folder
+from .folder.json_cells import from_json, question_json, to_json
 from .folder.posts import stored_posts
 from .folder.threads import ancestors
 from .identity import content_digest, digest
@@ -30,7 +30,6 @@ Candidates = dict[int, float | None]  # by claim's number its similarity, or Non
 
 _PAIRS_AT_A_TIME = 200
 _IN_THREADS, _PAIRED = "posts.number IN threads", "posts.number NOT IN unpaired"
-_as_json = json.JSONEncoder(ensure_ascii=False, sort_keys=True, check_circular=False).encode
 _SAVE_PAIR = """
 INSERT INTO pairs (post, claim, similarity, addition, content, key, question) VALUES (?, ?, ?, ?, ?, ?, ?)
 ON CONFLICT DO UPDATE SET
@@ -75,7 +74,7 @@ def pair_threads(
             question |= ancestors(folder, number, fields) if fields["parent_text"] else {}
             content = "" if folder.is_temporary else content_digest(question)  # for reviews
             for claim, similarity in (dict.fromkeys(wanted) | matches(number)).items():
-                text = _as_json(question | {"claim": texts[claim]})
+                text = question_json(question | {"claim": texts[claim]})
                 yield number, claim, similarity, addition, content, digest(text), text
 
     unsaved = pairs()
@@ -104,7 +103,7 @@ class Matcher:
         database.executemany("INSERT INTO to_match VALUES (?, ?, ?, ?)", _texts_to_match(self.folder, posts, rule))
 
         def save(key: bytes, found: object) -> None:
-            database.execute("INSERT INTO matches VALUES (?, ?)", (key, json.dumps(found)))
+            database.execute("INSERT INTO matches VALUES (?, ?)", (key, to_json(found)))
 
         loading = partial(load, texts, matching, self.device, self.post_cache, *options)
         run_tasks(database, _UNMATCHED, partial(self.workers, loading), save, "Matching", self.progress)
@@ -132,7 +131,7 @@ def match_threads(matcher: Matcher) -> Callable[[int], Candidates]:
 
     def matched(post: int, is_parent: bool) -> Candidates:
         query = "SELECT json FROM to_match JOIN matches USING (key) WHERE post = ? AND is_parent = ?"
-        return {claims[index].number: near for index, near in json.loads(folder.value(query, post, is_parent) or "[]")}
+        return {claims[index].number: near for index, near in from_json(folder.value(query, post, is_parent) or "[]")}
 
     passed_on: dict[int, tuple[int, ...]] = defaultdict(tuple)
     for post in set(parents.values()):
@@ -154,7 +153,7 @@ def _texts_to_match(folder: Folder, posts: str, rule: str) -> Iterator[tuple[int
         own = "" if post.is_empty else text_to_match(post.fields)
         for is_parent, text in ((False, own), (True, parent is None and post.fields["parent_text"])):
             if text and not post.problem:
-                yield number, is_parent, digest(rule, text), _as_json(text)
+                yield number, is_parent, digest(rule, text), to_json(text)
 
 
 def _load_matcher(claims: list[str], matching: Matching, device: str | None, post_cache: Path | None) -> Predict:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -13,6 +12,7 @@ from ..posts.claims import Claim
 from ..posts.records import POST_FIELDS, Post, Row
 from .folder.claims import OWN, active_claims
 from .folder.files import Folder
+from .folder.json_cells import from_json
 from .folder.posts import shown_id, stored_posts
 from .folder.temporary import repeated_rows
 from .updating import may_pair_any_post
@@ -79,7 +79,7 @@ class Results:
             row["repeat"] = number in self.repeats
             parts = []
             while pair is not None and pair[0] == number:
-                labelled = self._labelled(state.index(number, pair[1]) if state else None, json.loads(pair[3] or "{}"))
+                labelled = self._labelled(state.index(number, pair[1]) if state else None, from_json(pair[3] or "{}"))
                 parts.append({**self._abouts[pair[1]], "similarity": pair[2], **labelled})
                 pair = next(pairs, None)
             for part in parts or [self._skipped(number, post, unpaired or all_unpaired)]:

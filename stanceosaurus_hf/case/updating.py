@@ -5,7 +5,6 @@ The work still to do is itself stored, so any later command finishes what an int
 
 from __future__ import annotations
 
-import json
 from collections.abc import Callable
 from dataclasses import astuple, replace
 from functools import partial
@@ -21,6 +20,7 @@ from ..progress import Progress
 from .folder.backup import back_up_case
 from .folder.claims import MATCHED, active_claims, pair_all_again
 from .folder.files import Folder
+from .folder.json_cells import to_json
 from .folder.lots import draw_lots
 from .folder.reviews import labels_in_use
 from .folder.threads import gather_threads
@@ -38,7 +38,11 @@ _REUSE_SCORES = """
 UPDATE pairs SET question = NULL, score = scores.number FROM scores
 WHERE score IS NULL AND scores.key = pairs.key AND model = ?
 """
-_UNSCORED = "SELECT key, question FROM pairs WHERE rowid IN (SELECT min(pair) FROM unscored GROUP BY key)"
+# In the order of the keys, a commit adds to one end of the scores' index, and need not write all of it again.
+_UNSCORED = """
+SELECT key, (SELECT question FROM pairs WHERE rowid = pair)
+FROM (SELECT key, min(pair) AS pair FROM unscored GROUP BY key) ORDER BY key
+"""
 _GIVE_SCORE = "UPDATE pairs SET question = NULL, score = ? WHERE rowid IN (SELECT pair FROM unscored WHERE key = ?)"
 
 
@@ -158,7 +162,7 @@ class Update:
             states = result.pop("states", None)
             if learns and result["warning"] not in (None, CONTEXT_CUT):
                 result["always_doubtful"] = True  # however sure learning makes the case of it
-            score = execute("INSERT INTO scores VALUES (NULL, ?, ?, ?)", (key, model, json.dumps(result))).lastrowid
+            score = execute("INSERT INTO scores VALUES (NULL, ?, ?, ?)", (key, model, to_json(result))).lastrowid
             if learns:  # and shows its results meanwhile
                 execute("INSERT INTO states VALUES (?, ?)", (score, states.clip(-6e4, 6e4).astype("<f2").tobytes()))
                 execute(_GIVE_SCORE, (score, key))

@@ -1,6 +1,5 @@
 """Who runs the models: this process, or a Ray cluster (see `ray_workers`)."""
 
-import json
 import random
 import sqlite3
 import time
@@ -11,6 +10,7 @@ from typing import Any
 
 from ..inference.engine.batching import longest_first
 from ..progress import Progress
+from .folder.json_cells import from_json
 
 _SORTED_WINDOW = 8192
 BATCH_SIZE = 256  # also the most that a kill can lose, unless batches take under a second
@@ -41,7 +41,7 @@ def batches_by_length(tasks: Iterable[Task]) -> Iterator[list[Task]]:
 
 
 def answer(predict: Predict, batch: list[Task]) -> list[Answer]:
-    answers = predict([json.loads(question) for _, question in batch])
+    answers = predict([from_json(question) for _, question in batch])
     return [(key, value) for (key, _), value in zip(batch, answers, strict=True)]
 
 

@@ -190,6 +190,8 @@ def _delimited_cell(value: Any) -> object:
             return value
     elif value is None or (type(value) is float and 0 < value < 1):
         return value
+    elif type(value) is bool:
+        return "true" if value else "false"
     return guard_formula(as_text(plain_value(value)))
 
 

@@ -60,6 +60,12 @@ def test_a_migration_that_is_killed_goes_on(step, case, tmp_path, monkeypatch):
     assert (case.folder / "backup" / "case.sqlite").exists()
 
 
+def test_scores_that_overflowed_do_not_keep_it_shut(case):
+    with closing(sqlite3.connect(case.folder / "case.sqlite")) as database, database:
+        database.execute("""UPDATE scores SET json = replace(json, '"confidence": ', '"confidence": NaN, "was": ')""")
+    assert len(case.results()) == len(list(read_rows(STORED / "results.jsonl")))
+
+
 def test_it_gets_the_tables_of_a_new_case(case, tmp_path):
     def tables(file):
         with closing(sqlite3.connect(file)) as database:

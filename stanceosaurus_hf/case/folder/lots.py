@@ -3,7 +3,6 @@
 Both are fixed when the pair is first scored. So a sample outlasts a new model, a rewording, a removal and a recovery.
 """
 
-import json
 from bisect import bisect
 from typing import Any
 
@@ -11,8 +10,9 @@ from ...labels import has_sides
 from ...posts.records import Row
 from ..identity import digest
 from .files import Folder
+from .json_cells import from_json
 
-_STRATA_FROM = (0.03, 0.25)  # these and the power below were chosen with benchmarks/case_counts.py, on validation posts
+_STRATA_FROM = (0.1, 0.4)  # these and the power below were chosen with benchmarks/case_counts.py, on validation posts
 _WITHOUT_LOTS = """
 SELECT post, claim, pairs.addition, posts.identity, claims.identity, scores.json FROM pairs
 CROSS JOIN posts ON posts.number = post CROSS JOIN claims ON claims.number = claim
@@ -37,7 +37,7 @@ def stratum(result: Row) -> int:
 def draw_lots(folder: Folder) -> None:
     by_side = has_sides(folder.setting("labels", []))
     lots = (
-        (*pair, int.from_bytes(digest(post.hex(), claim.hex())[:7]), stratum(json.loads(result)) if by_side else 0)
+        (*pair, int.from_bytes(digest(post.hex(), claim.hex())[:7]), stratum(from_json(result)) if by_side else 0)
         for *pair, post, claim, result in folder.database.execute(_WITHOUT_LOTS)
     )
     folder.database.executemany("INSERT INTO lots VALUES (?, ?, ?, ?, ?)", lots)

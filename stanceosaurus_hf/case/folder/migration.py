@@ -25,6 +25,7 @@ DROP INDEX posts_by_name;
 ALTER TABLE posts DROP COLUMN name;
 ALTER TABLE posts ADD COLUMN exported TEXT;
 ALTER TABLE claims ADD COLUMN merged_into INTEGER;
+UPDATE scores SET json = replace(json, ': NaN', ': 0') WHERE instr(json, ': NaN');  -- where a model overflowed
 {schema.BACKUP_TRIGGERS}
 """
 

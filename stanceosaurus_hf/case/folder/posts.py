@@ -1,6 +1,5 @@
 """A case's posts as they are stored."""
 
-import json
 from collections.abc import Iterator
 
 from ...posts.fields import post_fields
@@ -9,9 +8,9 @@ from ...posts.records import Post
 from ...posts.values import plain_value
 from ..identity import digest
 from .files import Folder
+from .json_cells import from_json, to_json
 
 _BLANK = post_fields({})
-_as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 _SELECT = """
 SELECT posts.number, body.text, body.json, parent.text FROM posts CROSS JOIN bodies AS body USING (number)
@@ -23,11 +22,11 @@ def to_body(post: Post) -> tuple[str, str]:
     """The cells `text` and `json`."""
     fields = {name: value for name, value in post.fields.items() if name != "text" and value != _BLANK.get(name)}
     body = [post.values, fields, plain_value(post.source), *filter(None, [post.problem])]
-    return post.fields["text"], _as_json(body)
+    return post.fields["text"], to_json(body)
 
 
 def from_body(text: str, body: str, parent_text: str | None = None) -> Post:
-    values, fields, source, *problem = json.loads(body)
+    values, fields, source, *problem = from_json(body)
     fields = {**_BLANK, "link_titles": [], "text": text, "parent_text": parent_text or "", **fields}
     return Post(values, fields, source, *problem)
 
