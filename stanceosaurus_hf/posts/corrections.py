@@ -16,24 +16,26 @@ from .values import as_text
 CORRECTION_COLUMN = "corrected_stance"
 _CORRECTION_NAMES = (CORRECTION_COLUMN, "corrected_label", "correction")
 _LABEL_NAMES = ("label", "gold_label", "gold", "input_stance")
-_SIDE_COLUMNS = {"stance", "confidence", "leaning", "side", "side_confidence"}
+_SIDE_COLUMNS = ("stance", "confidence", "leaning", "side", "side_confidence")
 
 
 class TrueLabels:
     """In order: an edited stance, a correction, the label column, and in a file without one the stance as it stands."""
 
     def __init__(self, rows: Sequence[Row]) -> None:
-        columns = all_columns(rows)
+        columns = tuple(all_columns(rows))
         if "input_confidence" in columns:  # results that were classified again: `input_stance` is an older prediction
-            columns = [name for name in columns if name != "input_stance"]
-        self.correction = _correction_column(tuple(columns))
+            columns = tuple(name for name in columns if name != "input_stance")
+        self.correction = _correction_column(columns)
         self.label = find_column(columns, _LABEL_NAMES)
         self.stance = find_column(columns, ["stance"])
         self.column = self.label or self.stance or self.correction  # the one to name in a message
-        self._is_results = "needs_review" in columns
+        self._is_results = _has_columns(columns, "needs_review")
         # In results, and on a review sheet, people choose `other` for a discussing post that leans to no side.
-        is_sheet = "offered_as" in columns and has_sides([label for row in rows if (label := correction(row))])
-        self._other_is_discussing = is_sheet or "p_discussing" in columns
+        is_sheet = _has_columns(columns, "offered_as") and has_sides(
+            [label for row in rows if (label := correction(row))]
+        )
+        self._other_is_discussing = is_sheet or _has_columns(columns, "p_discussing")
         self._has_many_claims = len({as_text(row.get("claim")) for row in rows} - {""}) > 1
 
     def of(self, row: Row) -> str:
@@ -66,15 +68,20 @@ def correction(row: Row) -> str:
 
 def _replaced_side(row: Row) -> str:
     """Only the rest of the model's columns show that it was the side that someone changed."""
-    if not (row.keys() >= _SIDE_COLUMNS and (side := canonical_label(_cell(row, "side")))):
+    if not (_has_columns(tuple(row), *_SIDE_COLUMNS) and (side := canonical_label(cell_named(row, "side")))):
         return ""
-    agrees = side == known_side(canonical_label(_cell(row, "stance")), _cell(row, "leaning") or "other")
+    agrees = side == known_side(canonical_label(cell_named(row, "stance")), cell_named(row, "leaning") or "other")
     return "" if agrees or not any(map(probability_label, row)) else side
 
 
 @lru_cache(maxsize=64)
 def _correction_column(columns: tuple[str, ...]) -> str | None:
     return find_column(columns, _CORRECTION_NAMES)
+
+
+@lru_cache(maxsize=64)
+def _has_columns(columns: tuple[str, ...], *names: str) -> bool:
+    return all(find_column(columns, [name]) for name in names)
 
 
 def correction_choices(labels: Sequence[str], *others: str) -> dict[str, Sequence[str]]:
@@ -105,7 +112,7 @@ def replaced_stance(row: Row) -> str | None:
     chances = {label: as_probability(row[name]) for name in row if (label := probability_label(name))}
     if len(chances) < 2 or (confidence := find_column(row, ["confidence"])) is None:
         return None
-    stance = canonical_label(_cell(row, find_column(row, ["stance"])))
+    stance = canonical_label(cell_named(row, "stance"))
     known = {label: chance for label, chance in chances.items() if chance is not None}
     confident = [label for label, chance in known.items() if chance == as_probability(row[confidence])]
     # A spreadsheet may have saved one of the columns rounded.
@@ -130,3 +137,8 @@ def as_probability(cell: Any) -> float | None:
 
 def _cell(row: Row, column: str | None) -> str:
     return as_text(row.get(column or "")).strip()
+
+
+def cell_named(row: Row, name: str) -> str:
+    """In any spelling of the name."""
+    return _cell(row, find_column(row, [name]))

@@ -88,3 +88,19 @@ def test_where_nine_in_ten_are_irrelevant_intervals_are_half_as_wide_and_still_h
     true = np.count_nonzero(truth == 0)
     assert np.mean((low <= true) & (true <= high)) >= 0.93 and counts.mean() == pytest.approx(true, rel=0.06)
     assert np.mean(high - low) <= width * np.mean(even[:, 2] - even[:, 1])
+
+
+def test_a_sheet_whose_headings_were_retyped_keeps_its_sample(case, posts):
+    case.add(posts(range(100)), claim="c")
+    rows = [row | {"corrected_stance": "refuting"} for row in case.to_review(40)]
+    retyped = [{name.upper().replace("_", " "): cell for name, cell in row.items()} for row in rows]
+    taken = case.review([retyped[1] | {"CORRECTED STANCE": ""}, *retyped[2:]])
+    assert any("the random sample ends" in note for note in taken.notes)
+    case.review(retyped)
+    assert case.show().estimates[0].sample >= 30
+
+
+def test_a_side_that_was_typed_over_is_taken_under_retyped_headings(case, posts, five_labels):
+    case.add(posts([0]), claim="c")
+    [row] = case.results()
+    assert case.review([{name.title(): cell for name, cell in (row | {"side": "refuting"}).items()}]).saved == 1

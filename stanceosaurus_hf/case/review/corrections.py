@@ -9,12 +9,11 @@ import numpy as np
 from ...labels import known_side
 from ...notes import note
 from ...posts.columns import find_column
-from ...posts.corrections import CORRECTION_COLUMN, corrected_rows, correction
+from ...posts.corrections import CORRECTION_COLUMN, cell_named, corrected_rows, correction
 from ...posts.dates import iso_date
 from ...posts.fields import post_fields
 from ...posts.ids import platforms_agree
 from ...posts.records import Record, Row
-from ...posts.values import as_text
 from ..folder.claims import claim_by_wording
 from ..folder.files import Folder
 from ..folder.posts import posts_with_id, stored_posts, words_digest
@@ -121,8 +120,8 @@ def _read(
             if record.problem:
                 raise ValueError(f"{record.problem}; correct or remove that row")
             if not (label := correction(row)):
-                if row.get("offered_as") == RANDOM and (index := _find_pair(folder, state, row)) is not None:
-                    blank[index] = record.place, _cell(row, "sheet")
+                if cell_named(row, "offered_as") == RANDOM and (index := _find_pair(folder, state, row)) is not None:
+                    blank[index] = record.place, cell_named(row, "sheet")
                 continue
             if label.casefold() not in spelled:
                 raise ValueError(f"{label!r} is none of {', '.join(state.answers)}; correct it")
@@ -141,10 +140,6 @@ def _read(
     return list(corrections.values()), blank
 
 
-def _cell(row: Row, name: str) -> str:
-    return as_text(row.get(find_column(row, [name]) or "")).strip()
-
-
 def _correction(
     folder: Folder, state: ReviewState, index: int, record: Record, label: str | None, source: str, reviewer: str | None
 ) -> _Correction:
@@ -154,14 +149,14 @@ def _correction(
     is_former = folder.value("SELECT 1 FROM former_words WHERE post = ? AND gist = ?", number, words)
     if not (is_current := not (given["text"] and is_former) or words == gist(fields["text"])):
         fields = fields | {"text": given["text"]}
-    signed, remark, sheet = _cell(row, "reviewer"), _cell(row, "note"), _cell(row, "sheet")
+    signed, remark, sheet = cell_named(row, "reviewer"), cell_named(row, "note"), cell_named(row, "sheet")
     sheet = "" if entry_before(sheet) is None else sheet
-    if "reviewed_at" in row:  # results, where these cells may still be as the case wrote them
-        sheet = iso_date(_cell(row, "reviewed_at")) or _NEVER_REVIEWED
+    if find_column(row, ["reviewed_at"]):  # results, where these cells may still be as the case wrote them
+        sheet = iso_date(cell_named(row, "reviewed_at")) or _NEVER_REVIEWED
         earlier = [each for each in state.history(index) if sheet != _NEVER_REVIEWED and each.time <= sheet]
         signed = "" if set(signed.split("; ")) <= {each.reviewer for each in earlier} else signed
         remark = "" if any(each.note and remark.endswith(each.note) for each in earlier) else remark
-    reason, name = _cell(row, "offered_as"), reviewer_name(signed or reviewer)
+    reason, name = cell_named(row, "offered_as"), reviewer_name(signed or reviewer)
     said = label, known_side(label, None), name, checked_note(remark)
     review = Review(
         post, claim, content_digest(fields), gist(fields["text"]), *said, reason, source, sheet, reason == DISPUTED
