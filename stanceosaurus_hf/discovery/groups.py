@@ -13,7 +13,7 @@ from ..inference.language import is_english, language_family
 from ..inference.retrieval.embedder import ENGLISH_ENCODER, SENTENCE_ENCODER, SentenceEncoder, bare_text
 from ..inference.retrieval.matching import text_to_match
 from ..posts.duplicates import copies_by_words, count_of
-from ..posts.privacy import for_the_public
+from ..posts.privacy import SIGNED_IN_ONLY, for_the_public
 from ..posts.records import Row
 from ..progress import Progress
 from .linkage import group_texts, word_vectors
@@ -178,7 +178,7 @@ class GroupSearch:
     def _sentences(self, group: Group) -> dict[str, float]:
         """Each with its head start. Vectors cannot tell a rumour from its denial, but a rumour tends to come first."""
         own = group.wordings[: group.own_wordings]
-        own = [copies for copies in own if for_the_public(row := self._rows[copies[0]]) is row] or own
+        own = [copies for copies in own if SIGNED_IN_ONLY not in (self._rows[copies[0]]["warning"] or "")] or own
         dates = [
             (date, place) for place, copies in enumerate(own) for n in copies if (date := self._rows[n]["created_at"])
         ]
@@ -189,10 +189,12 @@ class GroupSearch:
             starts[place] = starts.get(place, 0) + _HEAD_START
         found: dict[str, float] = {}
         for place in sorted(starts, key=lambda place: -starts[place]):
-            row, start = self._rows[own[place][0]], starts[place] - _HEAD_START * self.doubts[own[place][0]]
+            row = for_the_public(self._rows[own[place][0]])
+            start = starts[place] - _HEAD_START * self.doubts[own[place][0]]
             for sentence in sentences([row["text"], *row["link_titles"], row["quoted_text"]]):
                 found.setdefault(sentence, start)
-        return dict(islice(found.items(), _SENTENCES_TO_CHOOSE_FROM)) or {bare_text(self._text(own[0])): 0}
+        whole = bare_text(text_to_match(for_the_public(self._rows[own[0][0]])))
+        return dict(islice(found.items(), _SENTENCES_TO_CHOOSE_FROM)) or {whole: 0}
 
     def _vectors(self, texts: list[str], encoder: str, stage: str) -> tuple[np.ndarray, np.ndarray]:
         """The posts' vectors, and their chances of being each kind of post."""

@@ -47,6 +47,11 @@ class Record:
     known: Row = field(default_factory=dict)  # the fields that a platform's reader found, beyond the row
 
 
+def with_warnings(warning: str, *more: str) -> str:
+    """A `warning` cell, which holds each once."""
+    return "; ".join(filter(None, dict.fromkeys([*warning.split("; "), *more])))
+
+
 def platform_record(row: Row, place: str, format: str) -> Record:
     """A platform's post. What is said about it, and not in it, stays out of the columns of results files."""
     values = dict(row)

@@ -14,6 +14,7 @@ from stanceosaurus_hf.case.folder.threads import _may_be_bare
 from stanceosaurus_hf.case.review.session import Session
 from stanceosaurus_hf.modeling.replies import _first_clause
 from stanceosaurus_hf.posts.addresses import read_address
+from stanceosaurus_hf.posts.privacy import CONTEXT_SIGNED_IN_ONLY, SIGNED_IN_ONLY
 from stanceosaurus_hf.posts.tables import read_rows
 from stanceosaurus_hf.posts.writers import write_rows
 
@@ -205,3 +206,24 @@ def test_every_reply_that_the_model_takes_for_bare_gets_the_posts_above(pieces):
 @pytest.mark.parametrize("text", ["", "no " * 7, "一二三四五" * 5])
 def test_no_reply_that_is_plainly_longer_does(text):
     assert not _may_be_bare(text)
+
+
+@pytest.mark.parametrize("repeats_it", [False, True])
+def test_a_report_does_not_print_a_private_parent_above_its_replies(repeats_it, case, posts, table, tmp_path):
+    [parent] = posts([0], text="words for the signed in", warning=SIGNED_IN_ONLY, parent_id="", parent_text="")
+    [reply] = posts([1], warning="", parent_id=parent["id"], parent_text=parent["text"] * repeats_it)
+    file = table(list(parent), reply.values(), parent.values())
+    classify_posts(file, claim="c", report=tmp_path / "once.html")
+    case.add([reply], claim="c")
+    case.add(file)
+    case.add([parent | {"warning": "", "likes": 5}])
+    case.show(report=tmp_path / "case.html")
+    assert case.results()[0]["parent_text"] == parent["text"]
+    for report in ((tmp_path / name).read_text() for name in ("once.html", "case.html")):
+        assert reply["text"] in report and parent["text"] not in report
+
+
+def test_a_reply_keeps_its_private_context_when_another_tool_brings_it(case, posts):
+    case.add(posts([0], parent_text="words for the signed in", warning=CONTEXT_SIGNED_IN_ONLY))
+    case.add(posts([0], likes=5))
+    assert [post.fields["warning"] for post in case.posts()] == [CONTEXT_SIGNED_IN_ONLY]

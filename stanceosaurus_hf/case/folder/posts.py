@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from ...posts.fields import post_fields
 from ...posts.ids import thread_key
-from ...posts.records import Post
+from ...posts.privacy import CONTEXT_SIGNED_IN_ONLY, SIGNED_IN_ONLY
+from ...posts.records import Post, with_warnings
 from ...posts.values import plain_value
 from ..identity import digest
 from .files import Folder
@@ -12,9 +13,10 @@ from .json_cells import from_json, to_json
 
 _BLANK = post_fields({})
 
-_SELECT = """
-SELECT posts.number, body.text, body.json, parent.text FROM posts CROSS JOIN bodies AS body USING (number)
-LEFT JOIN bodies AS parent ON parent.number = posts.parent WHERE {} ORDER BY posts.number
+_SELECT = f"""
+SELECT posts.number, body.text, body.json, parent.text, instr(parent.json, '{SIGNED_IN_ONLY}')
+FROM posts CROSS JOIN bodies AS body USING (number)
+LEFT JOIN bodies AS parent ON parent.number = posts.parent WHERE {{}} ORDER BY posts.number
 """
 
 
@@ -25,9 +27,11 @@ def to_body(post: Post) -> tuple[str, str]:
     return post.fields["text"], to_json(body)
 
 
-def from_body(text: str, body: str, parent_text: str | None = None) -> Post:
+def from_body(text: str, body: str, parent_text: str | None = None, parent_is_private: bool = False) -> Post:
     values, fields, source, *problem = from_json(body)
     fields = {**_BLANK, "link_titles": [], "text": text, "parent_text": parent_text or "", **fields}
+    if parent_is_private:
+        fields["warning"] = with_warnings(fields["warning"], CONTEXT_SIGNED_IN_ONLY)
     return Post(values, fields, source, *problem)
 
 

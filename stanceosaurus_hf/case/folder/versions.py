@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from ...posts.columns import find_column
 from ...posts.dates import iso_date
-from ...posts.privacy import SIGNED_IN_ONLY
-from ...posts.records import CUT_SHORT, Post, Row
+from ...posts.privacy import PRIVACY_WARNINGS
+from ...posts.records import CUT_SHORT, Post, Row, with_warnings
 from ...posts.values import as_text
 from ..identity import gist, knows_own_id, post_name
 
@@ -68,9 +68,8 @@ def merged(known: Post, arrived: Post, arrived_is_older: bool) -> Post:
         }
     else:
         fields["warning"] = later.fields["warning"]
-    if SIGNED_IN_ONLY in earlier.fields["warning"] + later.fields["warning"]:  # which few tools know of
-        warnings = (earlier.fields | fields)["warning"].split("; ")
-        fields["warning"] = "; ".join(filter(None, dict.fromkeys([*warnings, SIGNED_IN_ONLY])))
+    if lasting := [kind for kind in PRIVACY_WARNINGS if kind in earlier.fields["warning"] + later.fields["warning"]]:
+        fields["warning"] = with_warnings((earlier.fields | fields)["warning"], *lasting)  # few tools know of them
     if post_name(known.fields) != post_name(arrived.fields):  # they met by their address
         first, second = (
             (arrived, known) if knows_own_id(arrived.fields) > knows_own_id(known.fields) else (known, arrived)
