@@ -70,7 +70,7 @@ def launch(
         ssr_mode=False,
         footer_links=["api"],
         theme=_theme(),
-        head=f"<script>{render('connection.js')}</script>",
+        head="".join(f"<script>{render(script)}</script>" for script in ("connection.js", "drafts.js")),
         css="\n".join(map(render, ("parts.css", "claims.css", "app.css"))),
     )
     print(f"Stanceosaurus is at {app.local_url} (Ctrl+C stops it)", flush=True)

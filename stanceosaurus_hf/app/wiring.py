@@ -141,10 +141,10 @@ def _keep_drafts(name: str, boxes: Sequence[gr.Textbox], chooser: Any) -> None:
     bring_back = gr.Button("Bring back what I typed", size="md", visible=False)
 
     def call(method: str) -> str:
-        return f"(...texts) => ({render('drafts.js')})('{name}', texts.slice(0, {len(boxes)})).{method}()"
+        return f"(...texts) => drafts('{name}', texts.slice(0, {len(boxes)})).{method}()"
 
-    # Gradio's `input` event misses a paste.
-    gr.on([box.change for box in boxes], None, boxes, js=call("save"), trigger_mode="multiple")
+    for number, box in enumerate(boxes):
+        box.elem_id = f"draft-{name}-{number}"
     chooser.dataset.click(None, None, bring_back, js=call("shelve"))
     bring_back.click(None, boxes, [*boxes, bring_back], js=call("bringBack"))
     Context.root_block.load(None, boxes, [*boxes, bring_back], js=call("reload"))

@@ -227,8 +227,6 @@ def test_typed_text_outlasts_an_example_and_a_reload(page):
     claim, posts = tab.locator("textarea").all()
     claim.fill("my claim")
     posts.fill("my post")
-    # Gradio reports a change a moment late, and a click within that moment loses it.
-    page.wait_for_function("() => Object.values(sessionStorage).some((kept) => /my claim.*my post/.test(kept))")
     press(tab, "One post")
     expect(tab.locator(".asked")).to_contain_text(THREADS["One post"][0])
     posts.fill("an edited example")

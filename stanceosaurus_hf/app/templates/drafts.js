@@ -1,15 +1,13 @@
-(tab, texts) => {
-  // `draft` is what the boxes hold if it was typed; `shelf` has the drafts that examples replaced, the latest last.
+// `draft` is what a tab's boxes hold if it was typed; `shelf` has the drafts that examples replaced, the latest last.
+function drafts(tab, texts) {
   const key = `stanceosaurus-${tab}`;
   let { draft = null, shelf = [] } = JSON.parse(sessionStorage.getItem(key) ?? "{}");
   const store = () => sessionStorage.setItem(key, JSON.stringify({ draft, shelf }));
   const button = () => ({ __type__: "update", visible: shelf.length > 0 });
   return {
     save() {
-      if (!document.activeElement.matches("textarea, input")) return []; // an example has changed the box
       draft = texts.some(Boolean) ? texts : null;
       store();
-      return [];
     },
     shelve() {
       if (draft) shelf = [...shelf, draft].slice(-10);
@@ -30,3 +28,9 @@
     },
   };
 }
+
+// The browser's own event, since Gradio's comes so late that a click on an example can overtake it.
+addEventListener("input", event => {
+  const tab = event.target.closest("[id^=draft-]")?.id.split("-")[1];
+  if (tab) drafts(tab, [...document.querySelectorAll(`[id^=draft-${tab}-] :is(textarea, input)`)].map(box => box.value)).save();
+}, true);
