@@ -67,9 +67,7 @@ class Access:
 
     def refusal(self, request: Request) -> Response | None:
         headers, path = request.headers, request.scope["path"]
-        if request.method not in ("GET", "HEAD") and headers.get("origin", "").partition("://")[2] != headers.get(
-            "host"
-        ):
+        if request.method not in ("GET", "HEAD") and not _is_from_the_desk(request):
             return PlainTextResponse("Only the desk's own pages may send it changes.", 403)
         if headers.get("sec-fetch-site", "").endswith("-site") and headers.get("sec-fetch-dest") != "document":
             return PlainTextResponse("Other sites may link to the desk, and no more.", 403)
@@ -85,6 +83,12 @@ class Access:
                 return PlainTextResponse("Open the whole address that was printed when the review began.", 404)
             request.session["key"] = self.key
         return None
+
+
+def _is_from_the_desk(request: Request) -> bool:
+    """Behind TLS, a plain page under the desk's name is not its own: anyone on the way could have sent it."""
+    host = request.headers.get("host")
+    return request.headers.get("origin") in (f"https://{host}", f"{request.scope['scheme']}://{host}")
 
 
 def own_address(request: Request) -> str:

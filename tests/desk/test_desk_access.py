@@ -107,7 +107,10 @@ def test_a_manager_invites_resets_and_removes(manager):
 def test_guessing_is_slowed_and_the_cookie_is_kept_to_tls(manager, monkeypatch):
     monkeypatch.setattr(people, "_MOST_FAILURES", 2)
     stranger, form = Visitor(manager.origin), {"name": "Ana", "password": PASSWORD}
-    signed = stranger.client.post("/sign-in", data=form, headers={"x-forwarded-proto": "https"}, follow_redirects=False)
+    proxied = {"x-forwarded-proto": "https"}
+    assert stranger.client.post("/sign-in", data=form, headers=proxied).status_code == 403  # from a page without TLS
+    proxied["origin"] = manager.origin.replace("http:", "https:")
+    signed = stranger.client.post("/sign-in", data=form, headers=proxied, follow_redirects=False)
     assert {"httponly", "samesite=lax", "secure"} <= set(signed.headers["set-cookie"].split("; "))
     for name in ("Ana", "nobody"):
         stranger.send("/sign-in", name=name, password="a wrong one")
