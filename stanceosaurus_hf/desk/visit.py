@@ -26,7 +26,7 @@ from ..report.markup import templates
 from ..report.sides import COUNT_WORDS
 from .access import Access, own_address
 from .cases import Cases
-from .wording import duration, for_the_desk, moment
+from .wording import for_the_desk, how_far, moment
 from .work.jobs import Job, Jobs
 from .work.supervisor import Supervisor
 from .work.uploads import MOST_UPLOADS
@@ -35,7 +35,7 @@ PAGE_SIZE = 25
 _FORM_BYTES = 1 << 20
 _TEMPLATES = templates("stanceosaurus_hf.desk", "stanceosaurus_hf.report")
 _TEMPLATES.auto_reload = False
-_TEMPLATES.filters |= {"duration": duration, "moment": moment}
+_TEMPLATES.filters |= {"how_far": how_far, "moment": moment}
 _TEMPLATES.globals |= {"label_colours": label_colours, "timeline_chart": timeline_chart, "count_words": COUNT_WORDS}
 
 

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from ..report.tally import counted
+from .work.jobs import CHANGE_NOTHING, Job
 
 # What the page of an upload calls each setting.
 ROLES = {
@@ -21,6 +22,7 @@ _FIELD_FLAG = re.compile(rf"(give )?--({'|'.join(_FIELDS)})\b( (?=txt|day-first|
 _FOR_A_TERMINAL = re.compile(r"(?<![\w-])--[a-z]|`(stanceosaurus|case) |\bcommand\b")
 _QUOTED = re.compile(r"“[^”]*”|(?<!\w)'[^']*'")
 _CLAUSE = re.compile(rf"(?s).(?:{_QUOTED.pattern}|(?!; |, or |\. ).)*")
+_BEFORE_CLASSIFYING = ("Collecting", "Reading", "Matching", "Pairing")
 
 
 def for_the_desk(message: str, *folders: Path) -> str:
@@ -36,7 +38,21 @@ def for_the_desk(message: str, *folders: Path) -> str:
     return message and f"{message if starts_with_a_name else message[0].upper() + message[1:]}."
 
 
-def duration(seconds: float) -> str:
+def how_far(job: Job) -> str:
+    """Only a step's own size is known: how much there is to classify comes out of the steps before it."""
+    stage, changes = job.stage or "Starting", job.kind not in CHANGE_NOTHING
+    is_last = changes and stage.startswith("Classifying") and job.kind != "ask_reader"
+    words = stage + f": {job.done or 0:,}" * bool(job.done or job.total) + f" of {job.total or 0:,}" * bool(job.total)
+    if job.seconds_left is not None:
+        words += f", about {_duration(job.seconds_left)} left {'in all' if is_last else 'in this step'}"
+    if is_last and job.done == job.total:
+        return f"{words}. Saving."
+    return f"{words}." + " Then what is new is classified, which takes longest." * (
+        changes and stage in _BEFORE_CLASSIFYING
+    )
+
+
+def _duration(seconds: float) -> str:
     if seconds < 55:
         return counted(5 * max(1, round(seconds / 5)), "second")
     minutes = round(seconds / 60)

@@ -1,18 +1,19 @@
 import gzip
-import json
+import runpy
 import threading
 import time
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
 
 import pytest
 from desk_visitor import BRIDGE, CASE, Visitor
 
 from stanceosaurus_hf.case.case import Case
 from stanceosaurus_hf.desk.server import serving
-from stanceosaurus_hf.desk.wording import for_the_desk
+from stanceosaurus_hf.desk.wording import for_the_desk, how_far
 from stanceosaurus_hf.desk.work import jobs, uploads
 from stanceosaurus_hf.desk.work.jobs import JobProgress, Jobs
 
+SERVICES = Path(__file__).parents[1] / "services"  # whose stand-ins serve here too
 PLAIN = f"text\n{BRIDGE} again\n".encode()
 TABLE = f"user,text,what was said,date\neve,a wrong guess,{BRIDGE} again,3/4/2025\n".encode()
 
@@ -107,6 +108,23 @@ def test_the_time_left_leaves_out_loading_the_model(tmp_path, monkeypatch):
         assert queue.active()[0].seconds_left == 80
 
 
+@pytest.mark.parametrize(
+    ("kind", "stage", "done", "words"),
+    [
+        ("collect", "Matching", 100, ", about 15 minutes left in this step. Then what is new is classified"),
+        ("collect", "Classifying", 100, ", about 15 minutes left in all."),
+        ("collect", "Classifying", 1000, "1,000 of 1,000. Saving."),
+        ("ask_reader", "Classifying", 100, "left in this step."),
+        ("report", "Writing", 100, "Writing: 100 of 1,000, about 15 minutes left in this step."),
+    ],
+)
+def test_the_time_left_says_what_it_covers(tmp_path, kind, stage, done, words):
+    (queue := Jobs(tmp_path)).add(kind, "A job")
+    queue.start(job := queue.active()[0])
+    queue.report(job.number, stage, done, 1000, rate=1)
+    assert words in how_far(queue.active()[0])
+
+
 def test_a_job_that_a_restart_cut_short_goes_on_in_a_real_worker(tmp_path):
     (case := Case(tmp_path / "story")).add([])
     with (tmp_path / "numbers.csv").open("w+b") as file:
@@ -127,17 +145,28 @@ def test_a_job_that_a_restart_cut_short_goes_on_in_a_real_worker(tmp_path):
 
 
 @pytest.fixture
-def mastodon(monkeypatch):
+def connect(monkeypatch):
+    """Starts a network's stand-in on loopback, and names it in the desk's environment."""
+    helpers, servers = runpy.run_path(str(SERVICES / "conftest.py")), []
+    for name in helpers["SETTINGS"]:
+        monkeypatch.delenv(name, raising=False)
+
+    def start(variable, answer):
+        servers.append(server := helpers["Server"](answer))
+        monkeypatch.setenv(variable, server.url)
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        return server
+
+    yield start
+    for server in servers:
+        server.shutdown()
+        server.server_close()
+
+
+@pytest.fixture
+def mastodon(connect):
     statuses = []
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            self.send_response(200)
-            self.end_headers()
-            self.wfile.write(json.dumps([] if "max_id" in self.path else statuses).encode())
-
-        def log_message(self, *_):
-            pass
+    connect("MASTODON_SERVER", lambda asked: (200, [] if "max_id" in asked.query else statuses, {}))
 
     def toot(text):
         number = str(113_000_000_000_000_000 + len(statuses))
@@ -145,13 +174,7 @@ def mastodon(monkeypatch):
         status |= {"created_at": "2025-03-06T09:00:00.000Z", "in_reply_to_id": None, "replies_count": 0}
         statuses.insert(0, status | {"visibility": "public", "account": {"acct": "mira", "username": "mira"}})
 
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        monkeypatch.setenv("MASTODON_SERVER", f"http://127.0.0.1:{server.server_port}")
-        for name in ("MASTODON_ACCESS_TOKEN", "BLUESKY_HANDLE"):
-            monkeypatch.delenv(name, raising=False)
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield toot
-        server.shutdown()
+    return toot
 
 
 def test_a_search_is_collected_now_and_on_its_schedule(ana, case, work, mastodon):
@@ -173,7 +196,42 @@ def test_a_search_is_collected_now_and_on_its_schedule(ana, case, work, mastodon
     assert not queue.schedules()
 
 
-def test_the_example_is_made_once(ana, work):
+def test_bluesky_is_searched_once_and_on_a_schedule(ana, case, work, connect, monkeypatch):
+    bluesky = runpy.run_path(str(SERVICES / "test_collect.py"))
+    server, queue = connect("BLUESKY_SERVER", bluesky["Pds"]()), Jobs(case.folder)
+    assert "Bluesky is not connected" in ana.open(f"{CASE}/add").text("main")
+    monkeypatch.setenv("BLUESKY_HANDLE", "desk.test")
+    monkeypatch.setenv("BLUESKY_APP_PASSWORD", "wrong-secret")
+    ana.open(f"{CASE}/add").press("Collect", network="bluesky", queries="closed")
+    work()
+    assert "BLUESKY_APP_PASSWORD" in ana.open(f"{CASE}/add").text(".job.failed")
+    assert "wrong-secret" not in ana.response.text
+    monkeypatch.setenv("BLUESKY_APP_PASSWORD", bluesky["SECRET"])
+    ana.press("Try again")
+    work()
+    assert "Added 4 posts." in ana.open(f"{CASE}/add").text(".job") and not queue.schedules()
+    ana.open(ana.open(f"{CASE}/posts", words="drove", author="mira").page.select_one("a.thread")["href"])
+    assert ana.texts(".words") == [bluesky["POSTS"][number][0] for number in (1, 2, 3, 4)]
+
+    ana.open(f"{CASE}/add").press("Collect", network="bluesky", queries="ferry", hours=1, since="2025-03-01")
+    work()
+    assert server.calls("searchPosts")[-1].query["since"] == "2025-03-01T00:00:00Z"
+    bluesky["POSTS"][11] = "The #ferry has sailed", None
+    queue.queue_what_is_due(time.time() + 3601)
+    work()
+    assert "Added 1 post; the case had 1 already." in ana.open(f"{CASE}/add").text(".job")
+    assert "Every hour" in ana.text(".rows") and ana.open(f"{CASE}/posts", words="ferry").text("h1") == "2 posts"
+
+
+def test_the_example_is_made_once_and_tried_again_if_it_failed(ana, work, scorer):
+    def fail():
+        raise OSError("there is no network")
+
+    scorer.before_batch = fail
+    ana.send("/example")
+    work("Example")
+    assert "no network" in ana.open("/cases/Example").text(".job.failed")
+    scorer.before_batch = lambda: None
     assert "Preparing the example" in ana.send("/example").text(".job")
     work("Example")
     assert len(ana.send("/example").texts(".claims tbody tr")) == 4 and not ana.texts("[data-active]")

@@ -15,6 +15,10 @@ _EXAMPLE = "Example"
 def start_example(cases: Cases) -> str:
     if _EXAMPLE not in cases.paths():
         Jobs(cases.folder / cases.create(_EXAMPLE)).add("example", "Preparing the example")
+    jobs = Jobs(cases.paths()[_EXAMPLE])
+    for job in jobs.latest():
+        if job.kind == "example":
+            jobs.retry(job.number)  # if it failed, as it does without a network
     return _EXAMPLE
 
 

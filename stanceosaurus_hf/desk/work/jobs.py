@@ -15,6 +15,7 @@ from ..cases import own_folder
 
 WAITING, RUNNING, DONE, FAILED, CANCELLED = "waiting", "running", "done", "failed", "cancelled"
 SUGGEST = "suggest"  # the kind of job that gives way to any other
+CHANGE_NOTHING = ("report", SUGGEST)
 _ACTIVE = f"state IN ('{WAITING}', '{RUNNING}')"
 _JOBS_KEPT, _LISTED = 200, 20
 _SECONDS_TO_MEASURE, _SECONDS_BETWEEN_REPORTS, _SECONDS_IN_THE_NEWS = 2, 0.5, 600
@@ -61,7 +62,7 @@ class Job:
     @property
     def seconds_left(self) -> float | None:
         """In this stage, whose size alone is known."""
-        if not (self.rate and self.total):
+        if not (self.rate and self.total) or self.done == self.total:
             return None
         return max(0, (self.total - (self.done or 0)) / self.rate - (time.time() - self.changed))
 
@@ -180,6 +181,6 @@ class JobProgress:
             self._first_step = now, done
         elif now - self._first_step[0] >= _SECONDS_TO_MEASURE:
             rate = (done - self._first_step[1]) / (now - self._first_step[0])
-        if now - self._saved >= _SECONDS_BETWEEN_REPORTS:
+        if done == total or now - self._saved >= _SECONDS_BETWEEN_REPORTS:
             self._jobs.report(self._number, stage, done, total, rate)
             self._saved = now

@@ -21,7 +21,6 @@ from ...services.collectors.collection import Limits
 from ...services.collectors.network import Filters
 from ...services.reader.reader import Reader
 from ..cases import own_folder
-from .jobs import SUGGEST
 from .uploads import Uploads
 
 REPORT_FILE = Path(CACHE_FOLDER, "report.html")  # deleting a post empties that folder
@@ -39,7 +38,7 @@ class Work:
         return not self.is_resumed or claim in self.case.numbered_claims()
 
     def added(self, change: Change) -> str:
-        if self.is_resumed:
+        if self.is_resumed and not change.new_posts:  # an earlier start may have stored them
             return f"Finished after an interruption. The case has {counted(change.posts, 'post')}."
         known = f"; the case had {change.repeats:,} already" if change.repeats else ""
         return f"Added {counted(change.new_posts, 'post')}{known}."
@@ -122,9 +121,10 @@ def suggest(work: Work) -> str:
 
 
 def example(work: Work) -> str:
+    """Two additions, so that the later posts are new, but one round of classifying."""
     with chdir(shipped("examples")):
-        work.case.add("monday.csv", claims_file="claims.txt", progress=work.progress)
-        work.case.add(["tuesday.csv", "wednesday.csv"], progress=work.progress)
+        work.case.add("monday.csv", progress=work.progress)
+        work.case.add(["tuesday.csv", "wednesday.csv"], claims_file="claims.txt", progress=work.progress)
     return "The example is ready. Its posts are model-written, and its city is made up."
 
 
@@ -134,4 +134,3 @@ TASKS: dict[str, Callable[..., str]] = {
         add_upload, collect, add_claims, reword, merge, remove, finish, ask_reader, recover, report, suggest, example
     )
 }  # fmt: skip
-CHANGE_NOTHING = ("report", SUGGEST)

@@ -15,8 +15,8 @@ from ...notes import collecting
 from ...services.reader.reader import Reader
 from ..cases import own_folder
 from ..wording import for_the_desk
-from .jobs import DONE, FAILED, SUGGEST, Cancelled, Job, JobProgress, Jobs
-from .tasks import CHANGE_NOTHING, TASKS, Work
+from .jobs import CHANGE_NOTHING, DONE, FAILED, SUGGEST, Cancelled, Job, JobProgress, Jobs
+from .tasks import TASKS, Work
 
 
 def work_through(case: Path, reader: Reader | None = None) -> None:
