@@ -149,6 +149,8 @@ def main() -> None:
         [addition] = [job for job in jobs.latest() if job.kind == "add_upload"]
         print(f"The addition: {addition.outcome[0]} It took {time.perf_counter() - started:.0f} s.")
 
+        print(f"Meanwhile: {len(busy['Claims'])} of each page, and {len(busy['Answer, and the next post'])} answers.")
+
     def cells(times: list[float]) -> list[str]:
         return [f"{value:.0f}" for value in np.percentile(times, [50, 95])]
 

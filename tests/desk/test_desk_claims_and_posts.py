@@ -31,7 +31,7 @@ def test_claims_are_typed_reworded_merged_and_removed(ana, case, work):
     ana.open(f"{CASE}/claims/4/edit").press("Merge", into=1)
     ana.open(f"{CASE}/claims/2/edit").press("Remove")
     assert numbered() == {1: BRIDGE, 3: "zebras juggle at zoos"}
-    assert ana.open(CASE).texts(".claims .number") == ["1", "3"]
+    assert ana.open(CASE).texts(".claims .number") == ["Claim 1", "Claim 3"]
     assert "no claim 2" in ana.open(f"{CASE}/claims/2").text("[role=alert]")
     ana.send(f"{CASE}/claims", claims=TEA)
     assert numbered()[2] == TEA

@@ -1,10 +1,14 @@
+import re
+
 import pytest
 from desk_visitor import BRIDGE, CASE, MARKUP, post
+from playwright.sync_api import expect
 
 from stanceosaurus_hf.case.case import Case
 from stanceosaurus_hf.desk.server import serving_review
 
 pytestmark = pytest.mark.browser
+expect.set_options(timeout=20_000)
 ODD_POSTS = [
     post(11, MARKUP, parent_text="the parent", author="ana", url="https://example.org/1", shares=900),
     post(12, "@ana هذا غير صحيح", url="javascript:window.ran=1"),
@@ -14,6 +18,12 @@ UNNAMED_CONTROLS = """
     [...document.querySelectorAll("input:not([type=hidden]), select, textarea, button:not([hidden]), a")]
     .filter(each => !(each.labels?.length || each.ariaLabel || each.matches("a, button") && each.textContent.trim()))
     .map(each => each.outerHTML)"""
+FOCUSED = """() => {
+    const focused = document.activeElement, box = focused.getBoundingClientRect();
+    if (focused === document.body) return ["", true];
+    const isSeen = box.width > 0 && box.bottom > 0 && box.top < innerHeight;
+    return [(focused.labels?.[0] ?? focused).textContent.trim(), isSeen];
+}"""
 CLIPPED = (
     "[...document.querySelectorAll('html, main, .reading, .card')].filter(e => e.scrollWidth > e.clientWidth).length"
 )
@@ -47,6 +57,66 @@ def press(page, key):
     page.wait_for_selector(".answering fieldset:enabled")
     with page.expect_navigation():
         page.keyboard.press(key)
+
+
+def tab_to(page, words):
+    """Forwards to the next control whose name starts so. Each on the way must be in view."""
+    for _ in range(60):
+        page.keyboard.press("Tab")
+        name, is_seen = page.evaluate(FOCUSED)
+        assert is_seen, name
+        if name.startswith(words):
+            return page.keyboard
+    pytest.fail(f"the keyboard cannot reach {words}")
+
+
+def enter(page, words):
+    tab_to(page, words)
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+
+
+def test_a_days_work_by_keyboard_alone(address, work, sit_down):
+    page = sit_down(address, "Ana")
+    enter(page, "Stanceosaurus")
+    tab_to(page, "Name").type("day")
+    enter(page, "Make the case")
+    with page.expect_file_chooser() as chooser:
+        tab_to(page, "Drop files").press("Space")
+    with page.expect_navigation():
+        content = f"text,said\na wrong guess,{BRIDGE} again\nanother,fake: {BRIDGE}\n".encode()
+        chooser.value.set_files({"name": "odd.csv", "mimeType": "text/csv", "buffer": content})
+    tab_to(page, "Text").press("ArrowDown")
+    page.keyboard.press("ArrowDown")
+    expect(page.locator(".words").first).to_have_text(f"{BRIDGE} again")
+    expect(page.locator("[name=text]")).to_be_focused()
+    page.keyboard.press("Shift+Tab")
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+    tab_to(page, "Type or paste").type(BRIDGE)
+    enter(page, "Add")
+    tab_to(page, "Cancel")
+    work("day")  # which takes away that button, but not the keyboard's place
+    expect(page.get_by_role("status")).to_have_text("Added 1 claim.")
+    expect(page.locator("#work")).to_be_focused()
+    enter(page, "Show it as it is now")
+
+    enter(page, "Review posts")
+    expect(page.locator("h1")).to_be_focused()
+    expect(page.locator("h1")).to_have_accessible_description(re.compile(BRIDGE))
+    press(page, "s")
+    enter(page, "Posts")
+    page.keyboard.type("/fake")
+    enter(page, "Search")
+    tab_to(page, ("Believes it", "Denies it")).press("Enter")
+    page.wait_for_selector(".answer fieldset:enabled")
+    enter(page, "Shows no belief")
+    expect(page.get_by_role("status")).to_have_text("Your answer is saved.")
+    enter(page, "Claims")
+    enter(page, BRIDGE)
+    with page.expect_download() as download:
+        tab_to(page, "Download the chart").press("Enter")
+    assert download.value.suggested_filename == "day claim 1 sides.png"
 
 
 def test_keys_label_and_undo(tmp_path, scorer, sit_down):
@@ -114,9 +184,8 @@ def test_a_dropped_file_is_corrected_and_added_while_a_colleague_watches(address
     content = f"text,said\na wrong guess,{BRIDGE} again\n".encode()
     with ana.expect_navigation():
         ana.set_input_files("[type=file]", {"name": "odd.csv", "mimeType": "text/csv", "buffer": content})
-    with ana.expect_navigation():
-        ana.select_option("[name=text]", "said")
-    assert ana.inner_text(".words") == f"{BRIDGE} again"
+    ana.select_option("[name=text]", "said")
+    expect(ana.locator(".words")).to_have_text(f"{BRIDGE} again")
     ana.get_by_role("button", name="Add to the case").click()
     ana.wait_for_selector("[data-active]")
     ben.goto(CASE)
@@ -124,7 +193,7 @@ def test_a_dropped_file_is_corrected_and_added_while_a_colleague_watches(address
     work()
     ana.wait_for_selector(".tiles b:text-is('7')")
     ben.wait_for_selector(".job.done")
-    assert ben.input_value("textarea") == "half a claim" and "Added 1 post" in ben.text_content("#work-status")
+    assert ben.input_value("textarea") == "half a claim" and "Added 1 post" in ben.text_content("#status")
 
 
 def test_every_page_fits_a_phone_names_its_controls_and_follows_its_text(address, case, sit_down):

@@ -68,7 +68,7 @@ def what_reviews_buy(state: ReviewState, claim: int | None) -> str:
         )
     if not found.margin:
         return "Every post has been read, so the counts are exact."
-    now, wanted = f"The counts are within ±{counted(found.margin, 'post')}.", found.margin * 2 // 3
+    now, wanted = f"The margin of error is about ±{counted(found.margin, 'post')}.", found.margin * 2 // 3
     needed = reviews_needed(state, wanted, claim)
     return f"{now} About {counted(needed, 'more review')} will narrow that to ±{wanted:,}." if needed else now
 

@@ -2,6 +2,19 @@
 "use strict";
 
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+const announce = words => { document.getElementById("status").textContent = words ?? ""; };
+
+async function fetchPage(address) {
+  const response = await fetch(address, { redirect: "error" });
+  if (!response.ok) throw new Error(response.statusText);
+  return new DOMParser().parseFromString(await response.text(), "text/html").body;
+}
+
+// Only the parts that are marked, and never the one that has the focus.
+function takeChanges(root, fresh) {
+  const parts = all("[data-changes]", fresh);
+  all("[data-changes]", root).forEach((part, place) => part.contains(document.activeElement) || part.replaceWith(parts[place]));
+}
 
 // The second half of a double click, or a key that is held down, must not answer a post that was never seen.
 const SECONDS_TO_SEE_A_POST = 0.4;
@@ -25,9 +38,15 @@ function holdAnswers() {
 }
 
 addEventListener("keydown", event => {
-  if (event.key === "Escape" || (event.key === "Enter" && event.target.name === "note")) return event.target.blur?.();
-  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || event.target.closest?.("input, textarea, select")) return;
-  const control = document.querySelector(`[aria-keyshortcuts~="${CSS.escape(event.key)}" i]`);
+  const { key, target } = event, menu = target.closest(".menu");
+  if (key === "Escape" && menu) {
+    menu.open = false;
+    return menu.querySelector("summary").focus();
+  }
+  if (target.name === "note" && (key === "Escape" || key === "Enter")) return target.form.focus();
+  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (target.closest("input, textarea, select, .menu[open]")) return;
+  const control = document.querySelector(`[aria-keyshortcuts~="${CSS.escape(key)}" i]`);
   if (!control) return;
   event.preventDefault();
   if (control.matches("input")) control.focus();
@@ -36,36 +55,35 @@ addEventListener("keydown", event => {
 
 function followWork(work) {
   const states = root => all(".job", root).map(job => job.id + job.dataset.state).join();
-  const stayHere = () => all("form", work).forEach(form => {
-    if (!form.elements.next) form.append(Object.assign(document.createElement("input"), { type: "hidden", name: "next", value: here }));
-  });
   // After a refused form, the address is not one that can be fetched again.
   const here = work.dataset.here;
-  let isEdited = false;
-  addEventListener("input", () => { isEdited = true; });
+  // A reload would lose what was typed, or a keyboard's place.
+  let isInUse = false;
+  for (const name of ["input", "keydown"]) addEventListener(name, () => { isInUse = true; });
 
-  async function refresh() {
-    const fresh = document.createElement("div");
-    try {
-      const response = await fetch(work.dataset.source, { redirect: "error" });
-      if (!response.ok) throw new Error(response.statusText);
-      fresh.innerHTML = await response.text();
-    } catch {
-      return setTimeout(refresh, 3000);  // the desk may be restarting
-    }
-    const hasEnded = all("[data-active]", work).some(job => !fresh.querySelector(`#${job.id}[data-active]`));
-    if (hasEnded && "reloads" in work.dataset && !isEdited && !isSending) return location.replace(here);
-    if (states(fresh) === states(work)) {  // only the figures, so that a focused button stays so
-      all("[data-changes]", fresh).forEach((part, place) => all("[data-changes]", work)[place].replaceWith(part));
-    } else {
-      work.replaceChildren(...fresh.children);
-      stayHere();
-      document.getElementById("work-status").textContent = work.querySelector("[data-outcome]")?.textContent ?? "";
+  function goOn() {
+    for (const form of all("form", work)) {
+      if (!form.elements.next) form.append(Object.assign(document.createElement("input"), { type: "hidden", name: "next", value: here }));
     }
     if (work.querySelector("[data-active]")) setTimeout(refresh, 1000);
   }
-  stayHere();
-  if (work.querySelector("[data-active]")) setTimeout(refresh, 1000);
+
+  async function refresh() {
+    const fresh = await fetchPage(work.dataset.source).catch(() => null);
+    if (!fresh) return setTimeout(refresh, 3000);  // the desk may be restarting
+    const hasEnded = all("[data-active]", work).some(job => !fresh.querySelector(`#${job.id}[data-active]`));
+    if (hasEnded && "reloads" in work.dataset && !isInUse && !isSending) return location.replace(here);
+    if (hasEnded) document.getElementById("outdated").hidden = false;
+    if (states(fresh) === states(work)) takeChanges(work, fresh);
+    else {
+      const hadFocus = work.contains(document.activeElement);
+      work.replaceChildren(...fresh.children);
+      if (hadFocus) work.focus();
+      announce(work.querySelector("[data-outcome]")?.textContent);
+    }
+    goOn();
+  }
+  goOn();
 }
 
 function takeFiles(input) {
@@ -78,7 +96,7 @@ function takeFiles(input) {
     const isTooMuch = bytes > megabytes * 2 ** 20 || input.files.length > most;
     input.setCustomValidity(isTooMuch ? `Choose at most ${most} files, of ${megabytes} MB in all.` : "");
     if (!input.reportValidity()) return;
-    zone.querySelector("b").textContent = "Uploading…";
+    announce(zone.querySelector("b").textContent = "Uploading…");
     input.form.submit();
   });
 }
@@ -87,14 +105,20 @@ function offerCopying(button) {
   button.hidden = !navigator.clipboard;
   button.addEventListener("click", async () => {
     await navigator.clipboard.writeText(document.getElementById(button.dataset.copies).innerText);
-    button.textContent = "Copied";
+    announce(button.textContent = "Copied");
   });
 }
 
-// The address's fragment brings the focus back to the field.
+// In place, since each arrow key in a closed list is a change.
 function previewOnChange(form) {
-  form.addEventListener("change", event => {
-    location.replace(`${form.action}?${new URLSearchParams(new FormData(form))}#${event.target.id}`);
+  let latest;
+  form.addEventListener("change", async () => {
+    const address = latest = `${form.action}?${new URLSearchParams(new FormData(form))}`;
+    const fresh = await fetchPage(address).catch(() => location.replace(address));
+    if (!fresh || address !== latest) return;
+    takeChanges(document.getElementById("preview"), fresh.querySelector("#preview"));
+    history.replaceState(null, "", address);
+    announce(document.querySelector("#preview .lead")?.textContent);
   });
 }
 
@@ -103,6 +127,8 @@ addEventListener("DOMContentLoaded", () => {
   all("#work").forEach(followWork);
   all(".drop input").forEach(takeFiles);
   all("[data-copies]").forEach(offerCopying);
-  all("[data-submits-on-change]").forEach(previewOnChange);
+  all("[data-previews]").forEach(previewOnChange);
   if (matchMedia("(max-width: 820px)").matches) all("[data-folds-when-narrow]").forEach(each => { each.open = false; });
+  // Screen readers pass over a status that was there when the page loaded.
+  all(".toast").forEach(toast => setTimeout(announce, 500, toast.textContent));
 });
