@@ -59,7 +59,8 @@ function followWork(work) {
   const here = work.dataset.here;
   // A reload would lose what was typed, or a keyboard's place.
   let isInUse = false;
-  for (const name of ["input", "keydown"]) addEventListener(name, () => { isInUse = true; });
+  addEventListener("input", () => { isInUse = true; });
+  addEventListener("keydown", event => { isInUse ||= event.key === "Tab"; });
 
   function goOn() {
     for (const form of all("form", work)) {
