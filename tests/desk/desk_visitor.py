@@ -33,7 +33,7 @@ class Visitor:
     def __init__(self, address):
         self.origin = "http://" + urlsplit(address).netloc
         self.client = httpx.Client(base_url=self.origin, headers={"origin": self.origin}, trust_env=False)
-        self.client.follow_redirects = True
+        self.client.follow_redirects, self.client.timeout = True, 120
 
     def _show(self, response):
         self.response, self.page = response, BeautifulSoup(response.text, "html.parser")

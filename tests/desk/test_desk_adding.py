@@ -200,6 +200,7 @@ def test_bluesky_is_searched_once_and_on_a_schedule(ana, case, work, connect, mo
     bluesky = runpy.run_path(str(SERVICES / "test_collect.py"))
     server, queue = connect("BLUESKY_SERVER", bluesky["Pds"]()), Jobs(case.folder)
     assert "Bluesky is not connected" in ana.open(f"{CASE}/add").text("main")
+    assert ana.send(f"{CASE}/collect", network="bluesky", queries="closed", most_posts=9).status == 400
     monkeypatch.setenv("BLUESKY_HANDLE", "desk.test")
     monkeypatch.setenv("BLUESKY_APP_PASSWORD", "wrong-secret")
     ana.open(f"{CASE}/add").press("Collect", network="bluesky", queries="closed")

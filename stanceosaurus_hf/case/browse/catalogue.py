@@ -52,7 +52,7 @@ class Catalogue:
         self.originals = (~self.is_repost).astype(np.int64)  # counts the source's own posts, seen or only reposted
         in_order = np.lexsort((reposts, self.times, self.times == UNDATED, self.wordings)).tolist()
         for _, places in giving_way(groupby(in_order, self.wordings.tolist().__getitem__)):
-            self._credit_shares([Copy(place, *copies[place], 0, False, False, False) for place in places])
+            self._credit_shares([Copy(place, *copies[place], 0, *[False] * 3) for place in places])
 
     def _account(self, name: str, platform: str) -> int:
         if not (key := account_key(name)):

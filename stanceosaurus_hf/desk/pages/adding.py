@@ -28,13 +28,17 @@ def _unseen(visit: Visit) -> dict[str, Path]:
     return {token: path for token, path in Uploads(visit.folder).waiting().items() if token not in queued}
 
 
+def _missing(network: str) -> list[str]:
+    return [variable for variable in _NETWORKS[network] if not secret_from(variable)]
+
+
 def _page(visit: Visit) -> Response:
     return visit.render(
         "add.html",
         uploads=_unseen(visit),
         megabytes=UPLOAD_MEGABYTES,
         most_uploads=MOST_UPLOADS,
-        missing={name: [each for each in needed if not secret_from(each)] for name, needed in _NETWORKS.items()},
+        missing={network: _missing(network) for network in _NETWORKS},
         intervals=_INTERVALS,
         reader=visit.desk.supervisor.reader,
         about_reader=_about_reader(visit),
@@ -120,15 +124,16 @@ def _collect(visit: Visit) -> Response:
     queries = list(
         dict.fromkeys(" ".join(line.split()) for line in visit.field("queries").splitlines() if line.strip())
     )
-    if network not in _NETWORKS or hours not in (None, *_INTERVALS):
-        raise ValueError("choose a network, and how often to collect")
+    if network not in _NETWORKS or _missing(network) or hours not in (None, *_INTERVALS):
+        raise ValueError("choose a network that is connected, and how often to collect")
     if not 0 < len(queries) <= _MOST_QUERIES:
         raise ValueError(f"give 1 to {_MOST_QUERIES} searches, one on each line")
     if not len(queries) <= most <= _MOST_COLLECTED:
         raise ValueError(f"ask for {len(queries)} to {_MOST_COLLECTED:,} posts")
     since = visit.day("since")
     asked: Row = {"network": network, "queries": queries, "since": since and f"{since}T00:00:00Z", "most_posts": most}
-    collection_request(**asked).check()
+    if network != "bluesky":  # which takes any search, and whose client is so slow to import that pages would wait
+        collection_request(**asked).check()
     title = f"Collecting “{excerpt('”, “'.join(queries), 80)}” from {network.capitalize()}"
     if hours:
         visit.jobs.schedule(title, visit.person or "", hours, **asked)
