@@ -33,14 +33,15 @@ class Catalogue:
         self._account_places = {("", ""): NOBODY}
         self._texts: list[str] = []
         # Flat or plain, since an object for each post would have the garbage collector stop every thread.
-        cells, copies, wordings = array("q"), [], dict[bytes, int]()
+        cells, copies, wordings = array("q"), list[tuple](), dict[bytes, int]()
         additions = folder.database.execute("SELECT addition FROM posts ORDER BY number")
         for (number, post), [addition] in giving_way(zip(stored_posts(folder), additions, strict=True)):
             fields = post.fields
             self._texts.append(folded(" ".join([fields["text"], fields["quoted_text"], *fields["link_titles"]])))
             time = int(datetime.fromisoformat(fields["created_at"]).timestamp()) if fields["created_at"] else UNDATED
             platform, author, original = fields["platform"], fields["author"], original_author(fields)
-            copies.append((time, platform, author, original, count_of(fields["shares"]), count_of(fields["likes"])))
+            counts = count_of(fields["shares"]), count_of(fields["likes"])
+            copies.append((len(copies), time, platform, author, original, *counts, 0, False, False, False))
             accounts = self._account(author, platform), self._account(original or author, platform)
             wording = wordings.setdefault(words_key(fields), len(wordings))
             cells.extend((number, addition, time, *accounts, wording, bool(original)))
@@ -52,7 +53,7 @@ class Catalogue:
         self.originals = (~self.is_repost).astype(np.int64)  # counts the source's own posts, seen or only reposted
         in_order = np.lexsort((reposts, self.times, self.times == UNDATED, self.wordings)).tolist()
         for _, places in giving_way(groupby(in_order, self.wordings.tolist().__getitem__)):
-            self._credit_shares([Copy(place, *copies[place], 0, *[False] * 3) for place in places])
+            self._credit_shares([Copy._make(copies[place]) for place in places])
 
     def _account(self, name: str, platform: str) -> int:
         if not (key := account_key(name)):
