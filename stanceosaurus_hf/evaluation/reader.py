@@ -29,7 +29,7 @@ def ask_for_predictions(reader: Reader, rows: Sequence[Row], scheme: str | None,
     words = list(map(_words, rows))
     order = [index for index, each in enumerate(words) if each["claim"] and (each["text"] or each["link_titles"])]
     random.Random(seed).shuffle(order)
-    with tqdm(desc=STAGE, delay=1) as bar, asking_of(reader, partial(_advance, bar)) as asking:
+    with tqdm(desc=STAGE, unit=" rows", delay=1) as bar, asking_of(reader, partial(_advance, bar)) as asking:
         assert asking is not None
         answers = asking.answers([side_question(words[index], labels) for index in order], "post")
     found = {index: answer for index, answer in sorted(zip(order, answers, strict=True)) if answer}

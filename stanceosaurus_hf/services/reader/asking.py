@@ -23,7 +23,8 @@ if TYPE_CHECKING:
     from .server import ChatServer
 
 STAGE = "Asking the reader"
-UNREADABLE, REFUSED, TIMED_OUT = "the answer could not be read", "the reader refused", "no answer came in time"
+UNREADABLE, REFUSED = "the answer could not be read", "the reader refused"
+TIMED_OUT = "no answer came in time; raise --reader-timeout, or lower --reader-concurrency"
 _MOST_TOKENS = 2048  # room for a model that thinks before it answers
 _FAILURES_TO_STOP, _USELESS_REPLIES_TO_STOP = 8, 50  # in a row
 _CAUSES_NAMED = 3

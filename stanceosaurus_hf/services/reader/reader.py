@@ -37,12 +37,14 @@ class Reader:
             raise ValueError("the reader is a model's name; its server's address goes in --reader-url")
         if self.budget < 0 or self.concurrency < 1 or not self.timeout > 0:
             raise ValueError("the reader's budget must be 0 or more, and its concurrency and timeout more than 0")
+        if "://" not in self.address:  # a guess of https hangs on most local servers, and http would expose the posts
+            raise ValueError("the reader's address must start with http:// or https://, as in http://localhost:11434")
         checked_address("the reader", self.address, carries_secret=False)
 
     @property
     def address(self) -> str:
         """An empty `url`, as from a variable that is not set, is refused rather than taken for Hugging Face."""
-        return ROUTER if self.url is None else self.url if "://" in self.url else f"https://{self.url}"
+        return ROUTER if self.url is None else self.url
 
     @property
     def is_on_hugging_face(self) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+import httpx
 from huggingface_hub import InferenceClient, get_token, is_offline_mode
 
 from ..service import Service, Timeouts, secret_from
@@ -11,6 +12,7 @@ from .reader import Reader
 T = TypeVar("T")
 
 KEY_VARIABLE = "STANCEOSAURUS_READER_KEY"
+_SECONDS_TO_CONNECT = 10  # an answer may take minutes, but a connection does not
 
 
 class ChatServer(Service):
@@ -33,7 +35,11 @@ class ChatServer(Service):
         return _Client(self._post, self.url, options).chat_completion(messages, model=self._model)
 
     def _post(self, url: str, body: dict[str, Any]) -> bytes:
-        reply = self._client.post(url, json=body).content
+        timeout = httpx.Timeout(self.timeouts.timeout, connect=min(self.timeouts.timeout, _SECONDS_TO_CONNECT))
+        try:
+            reply = self._client.post(url, json=body, timeout=timeout).content
+        except httpx.ConnectTimeout:
+            raise self.error("took no connection; check the address, and whether it is http or https") from None
         return reply.replace(self._secret.encode(), b"***") if len(self._secret) > 8 else reply
 
     def close(self) -> None:

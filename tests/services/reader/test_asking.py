@@ -1,6 +1,7 @@
 """The real client, against a stand-in for a chat server on loopback."""
 
 import json
+import socket
 import threading
 
 import httpx
@@ -178,6 +179,7 @@ class TestKeys:
         {"model": "http://127.0.0.1:1"},
         {"model": " "},
         {"url": ""},
+        {"url": "127.0.0.1:1"},
         {"url": "http://me:secret@127.0.0.1:1"},
         {"budget": -1},
         {"concurrency": 0},
@@ -221,6 +223,12 @@ def test_a_request_that_timed_out_is_not_paid_for_again_at_once(chat):
     chat.fail("silence")
     assert ask(chat.url, ["true"], timeout=0.05)[1].faults == {TIMED_OUT: 1}
     assert len(chat.asked) <= 1
+
+
+def test_a_server_that_takes_no_connection_is_told_from_a_slow_one():
+    with socket.create_server(("127.0.0.1", 0)) as without_tls:
+        [cause] = ask(f"https://127.0.0.1:{without_tls.getsockname()[1]}", ["true"], timeout=0.05)[1].faults
+    assert "whether it is http or https" in cause
 
 
 def test_a_rate_limit_is_waited_out(chat, waits):
