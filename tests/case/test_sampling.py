@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from stanceosaurus_hf.case.folder.lots import relevance, stratum
-from stanceosaurus_hf.case.review.counts import UNREAD, Population, drawing_order
+from stanceosaurus_hf.case.review.counts import UNREAD, Plan, Population, drawing_order
 from stanceosaurus_hf.case.review.queue import RANDOM_SHARE
 
 
@@ -104,3 +104,10 @@ def test_a_side_that_was_typed_over_is_taken_under_retyped_headings(case, posts,
     case.add(posts([0]), claim="c")
     [row] = case.results()
     assert case.review([{name.title(): cell for name, cell in (row | {"side": "refuting"}).items()}]).saved == 1
+
+
+def test_a_stratum_with_few_reviews_or_none_does_not_make_the_plan_hopeful():
+    strata = np.repeat([0, 2], [10, 90])
+    plan = Plan(np.where(strata, 0.9, 0.01)[:, None], strata)
+    assert plan.correction(5, np.arange(100) >= 10) == 1
+    assert plan.correction(5, np.arange(100) >= 9) == pytest.approx(1, abs=0.2)  # the nine unread are all that is open

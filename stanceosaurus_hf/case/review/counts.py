@@ -168,7 +168,7 @@ def _interval(
     prior = 0.5 * is_stratified  # Jeffreys's interval, or Clopper and Pearson's where counts are whole
     low = betaincinv(hits + prior, misses + 1 - prior, _TAIL) if hits else 0
     high = betaincinv(hits + 1 - prior, misses + prior, 1 - _TAIL) if misses else 1
-    hidden = is_stratified * _JEFFREYS_AT_NONE * sizes / taken * np.sqrt(unsampled) / total
+    hidden = is_stratified * np.minimum(_JEFFREYS_AT_NONE * sizes / taken * np.sqrt(unsampled), sizes - taken) / total
     return total * min(low, share - max(hidden * shares)), total * max(high, share + max(hidden * (1 - shares)))
 
 
@@ -190,14 +190,15 @@ class Plan:
             taken = np.minimum(taken + (size - taken.sum()) * weights / max(weights.sum(), 1e-9), self._sizes)
         return self._margin(taken)
 
-    def margin_of(self, sample: np.ndarray) -> float:
-        """For a mask of the pairs, which may favour other strata than the plan does."""
-        return self._margin(np.array([max(sample[pairs].sum(), 1) for pairs in self._by_stratum]))
+    def correction(self, margin: int, sample: np.ndarray) -> float:
+        """By how much a sample's `margin` exceeds the plan's. One that lacks a stratum says nothing of the model."""
+        taken = np.array([sample[pairs].sum() for pairs in self._by_stratum])
+        return margin / max(self._margin(taken), 1e-9) if taken.all() else 1
 
     def _margin(self, taken: np.ndarray) -> float:
         widths = []
         for means, risks in zip(self._means, self._risks, strict=True):
             share = self._sizes @ means / self._sizes.sum()
-            low, high = _interval(share, self._sizes, taken, means, taken * risks, risks)
+            low, high = _interval(share, self._sizes, taken, means, taken * (risks - _LEAST_ERROR), risks)
             widths.append(high - low)
         return max(widths) / 2

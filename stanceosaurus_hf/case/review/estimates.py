@@ -108,9 +108,8 @@ def reviews_needed(
     wanted = SMALLEST_SAMPLE
     if margin is not None:
         plan = Plan(state.chances[pairs][:, list(state.counted.values())], state.strata[pairs])
-        # What the sample has shown so far corrects the model's opinion of itself.
-        scale = found.margin / max(plan.margin_of(population.sample()), 1e-9) if found and size else 1
+        scale = plan.correction(found.margin, population.sample()) if found and size else 1
         sizes = range(SMALLEST_SAMPLE, len(pairs))
         wanted += bisect_left(sizes, True, key=lambda size: scale * plan.margin(size) <= margin)
-    left = len(np.unique(state.groups[pairs[state.is_open[pairs]]]))
+    left = int(np.count_nonzero(np.bincount(state.groups[pairs[state.is_open[pairs]]])))
     return min(reviews_holding(state, max(wanted - size, 1)), left)
