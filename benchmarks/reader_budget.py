@@ -83,14 +83,14 @@ def main() -> None:
     rows = []
     for name, errors in product(DEV_SETS if args.dev else TEST_SETS, ERRORS):
         posts = scored(name, args.data_dir, args.cache_dir)
+        title = f"{name}, {len(posts.truth):,}, {np.bincount(posts.truth).max() / len(posts.truth):.0%}"
         means = np.mean([accuracies(posts.examples, posts.truth, errors, seed) for seed in range(args.draws)], axis=0)
         for way, (model, *mixed, reader) in zip(WAYS, means, strict=True):
             cells = [f"{percent(each)} ({(each - model) / (reader - model):.0%})" for each in mixed]
-            rows.append(
-                [f"{name}, {len(posts.truth):,}", f"{errors:.0%}", way, percent(model), *cells, percent(reader)]
-            )
+            rows.append([title, f"{errors:.0%}", way, percent(model), *cells, percent(reader)])
     print("Accuracy by the share of posts asked, and in brackets the share of the gap that is closed.\n")
-    print(markdown_table(["Set, posts", "Reader wrong", "Chosen by", *(f"{s:.0%}" for s in (0, *SHARES, 1))], rows))
+    shares = (f"{share:.0%}" for share in (0, *SHARES, 1))
+    print(markdown_table(["Set, posts, commonest side", "Reader wrong", "Chosen by", *shares], rows))
 
 
 if __name__ == "__main__":
