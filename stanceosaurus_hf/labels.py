@@ -1,5 +1,6 @@
 """Stance label schemes, and how labels and probabilities of one fold into another."""
 
+import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
@@ -21,7 +22,8 @@ _RUMOUREVAL_NAMES = {"support": "supporting", "deny": "refuting", "query": "quer
 def canonical_label(name: str) -> str:
     """The standard spelling of a stance; a label of the user's own is only stripped."""
     stripped = str(name).strip()
-    standard = _RUMOUREVAL_NAMES.get(stripped.lower(), stripped.lower())
+    plain = unicodedata.normalize("NFKC", stripped).lower().rstrip(". ")
+    standard = _RUMOUREVAL_NAMES.get(plain, plain)
     return standard if standard in STANCES + LEANINGS else stripped
 
 

@@ -11,6 +11,8 @@ from stanceosaurus_hf.training.stance.held_out import Outcome
     "label, scheme, leaning, expected",
     [
         (" Deny ", "5-way", None, "refuting"),
+        ("Supporting.", "5-way", None, "supporting"),
+        ("ｒｅｆｕｔｉｎｇ", "5-way", None, "refuting"),
         ("irrelevant", "4-way", None, "discussing"),
         ("discussing", "3-way", "Supporting", "supporting"),
         ("discussing", "3-way-explicit", "supporting", "other"),
