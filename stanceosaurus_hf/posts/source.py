@@ -97,7 +97,7 @@ class PostFile:
             if is_service_message(row, fields["text"], kinds):
                 self._left_out["service messages"] += 1
                 continue
-            if row.get("error") and not (fields["text"] or fields["id"] or post.problem):
+            if (row.get("error") or row.get("noResults")) and not (fields["text"] or fields["id"] or post.problem):
                 self._left_out["rows that only report a scraper's error"] += 1
                 continue
             if has_edges and not post.problem:

@@ -359,6 +359,7 @@ ITEMS = [{"id": post["id"], "text": post["text"]} for post in POSTS]
         {"roads": ITEMS[:1], "ferries": ITEMS[1:]},
         {item["id"]: {"text": item["text"]} for item in ITEMS},
         [*ITEMS, {"url": "https://site.example/ada", "error": "no_items"}],
+        [*ITEMS, {"noResults": True}],
     ],
 )
 def test_what_is_round_the_posts_is_not_one(document, read):
