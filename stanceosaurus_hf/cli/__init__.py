@@ -1,6 +1,7 @@
 """The `stanceosaurus` command. Each module in `commands` adds one subcommand."""
 
 import argparse
+import atexit
 import gc
 import io
 import os
@@ -39,6 +40,7 @@ def build_parser() -> argparse.ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     args = build_parser().parse_args(argv)
     gc.set_threshold(50_000)  # by default, streaming rows makes Python walk the libraries' objects again and again
+    atexit.register(gc.freeze)  # nor need it walk them on the way out
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a terminal that lacks a post's script is no reason to fail
     try:

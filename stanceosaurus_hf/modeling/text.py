@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from transformers import PreTrainedTokenizerBase
+from transformers import PreTrainedTokenizerBase, TokenizersBackend
 
 from .configuration_stance import StanceConfig
 from .encoders import token_limit
@@ -13,6 +13,7 @@ from .pair_order import put_second_text_first
 
 # No token is nearly this long on average, so cutting here spares the tokenizer without changing its result.
 CHARACTERS_PER_TOKEN = 40
+_ENCODED_AS = {"input_ids": "ids", "token_type_ids": "type_ids", "attention_mask": "attention_mask"}
 _JOINING_WORDS = ("the", "of", "and", "for", "in")
 
 
@@ -81,11 +82,14 @@ def pair_tokenizer(tokenizer: PreTrainedTokenizerBase, config: StanceConfig) -> 
 def tokenize_pairs(
     pairs: Sequence[tuple[str, str]], tokenizer: PreTrainedTokenizerBase, limit: int
 ) -> list[dict[str, Any]]:
-    if not pairs:
-        return []
-    claims, posts = zip(*pairs, strict=True)
-    encoded = tokenizer(list(claims), list(posts), truncation="longest_first", max_length=limit)
-    return [dict(zip(encoded.keys(), values, strict=True)) for values in zip(*encoded.values(), strict=True)]
+    if not isinstance(tokenizer, TokenizersBackend):
+        return [dict(tokenizer(*pair, truncation="longest_first", max_length=limit)) for pair in pairs]
+    # Under half the time of the tokenizer's own call, which also works out every token's offsets.
+    backend = tokenizer.backend_tokenizer
+    backend.encode_special_tokens = tokenizer.split_special_tokens
+    backend.enable_truncation(limit)
+    parts = [(name, part) for name, part in _ENCODED_AS.items() if name in ("input_ids", *tokenizer.model_input_names)]
+    return [{name: getattr(each, part) for name, part in parts} for each in backend.encode_batch_fast(list(pairs))]
 
 
 def separator_of(tokenizer: PreTrainedTokenizerBase) -> str:
