@@ -62,7 +62,7 @@ def _choose_sheets(sheets: list[CalamineSheet], options: ReadOptions) -> list[Ca
     asked = [name for name, header in named.items() if find_column(header, options.header_names[:1])]
     tables = asked or with_posts or list(named) or sorted(heads, key=lambda name: -heads[name][1])[:1]
     if len(kinds := {columns[name] for name in tables}) > 1:
-        raise ValueError(f"the sheets {', '.join(tables)} hold different tables; pick one with --sheet")
+        raise ValueError(f"the sheets {', '.join(tables)} hold different tables; keep one, or for posts give --sheet")
     return [sheet for sheet in sheets if columns[sheet.name] in kinds]
 
 
