@@ -18,7 +18,8 @@ training:
   keep_best: false
   save_steps: 100
   seed: 2
-options: {calibrate: true, tune_biases: true, row_temperature: true, review_accuracy: 0.9, encoder_dropout: false}
+# No `tune_biases`: here they gain nothing on a dev set that is left out, and overcount support.
+options: {calibrate: true, row_temperature: true, review_accuracy: 0.9, encoder_dropout: false}
 train:
   - &people {path: stance-mix/people-train.parquet, name: srq, where: {source: srq}, label_scheme: 3-way, domain: people}
   - {<<: *people, name: disbelief, where: {source: disbelief}, cap: {other: 600, refuting: 600, supporting: 600}}
@@ -45,5 +46,5 @@ validation:
   - {path: stance-mix/sides-validation.parquet, where: {language: en}, scheme: 3-way, limit: 400}
   # The real posts have too few questions to score.
   - {path: stance-mix/real-posts-validation.parquet, name: real-posts, where: {language: en}, without: {label: querying}}
-  - {path: rumoureval2019, scheme: 4-way, cap: {discussing: 500}}
+  - {path: rumoureval2019, scheme: 4-way}
   - {path: emergent, scheme: 3-way-explicit}

@@ -20,7 +20,7 @@ from stanceosaurus_hf.training.run import run_recipe
 RELEASED = {
     "stance@1": "2aa0e85c378d7c1b",
     "stance@2": "a4d03429944abf3e",
-    "stance@3": "3cb4b8412ef062f9",
+    "stance@3": "2bd3b1269924bf6a",
     "stance-fast@1": "733a2fd3c9219c1a",
     "stance-large@1": "abf1fb854f1d991d",
     "stance-multilingual@1": "dcb8b88464294f2a",
