@@ -112,7 +112,7 @@ def _conclusion(macro_f1: Report) -> str:
 
 def _reader(report: Report) -> str:
     is_behind = report["comparison"]["macro_f1"]["difference"] > 0
-    advice = " It scores under the model here, so its answers would make results worse."
+    advice = " It scores under the model here, so its answers may make results worse."
     return one_line(f"{Usage(**report['reader'])}.") + advice * is_behind
 
 

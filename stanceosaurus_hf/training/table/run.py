@@ -127,8 +127,10 @@ def _require_own_folder(folder: Path) -> None:
 
 def _read(table: Any, *reading: Any) -> list[Row]:
     if isinstance(table, str | os.PathLike) and is_case(Path(table)):
-        table = GivenRows(decided_rows(Path(table)))
-    elif not isinstance(table, str | os.PathLike):
+        rows = GivenRows(decided_rows(Path(table)))
+        with collecting(alone=True):  # How our own rows were read is no news.
+            return read_labelled(rows, *reading)
+    if not isinstance(table, str | os.PathLike):
         table = GivenRows(rows_with_label_names(table) if hasattr(table, "features") else as_rows(table, ("text",))[0])
     return read_labelled(table, *reading)
 
