@@ -3,9 +3,12 @@ import random
 import re
 import runpy
 import shutil
+import threading
 import zlib
-from functools import cache
+from functools import cache, partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -252,3 +255,39 @@ def chromium():
         pytest.skip("chromium is not on PATH")
     with runpy.run_path(str(Path(__file__).parents[1] / "benchmarks" / "screenshots.py"))["open_chromium"]() as browser:
         yield browser
+
+
+@pytest.fixture
+def weighed(monkeypatch, embedded):
+    """A case's finder: "reopened" refutes, and "shut" supports. Gives the claims that were weighed."""
+    from stanceosaurus_hf.modeling.configuration_finding import STANCES
+    from stanceosaurus_hf.modeling.finding_results import find
+    from stanceosaurus_hf.pretrained.loading import load_config
+
+    claims, config = [], load_config("finding")
+
+    def read(pairs):
+        for _, text in pairs:
+            said = "refuting" if "reopened" in text else "supporting" if "shut" in text else "irrelevant"
+            yield [0.8 if stance == said else 0.05 for stance in STANCES]
+
+    def weigh(signals):
+        supports, refutes = signals[0] > 0.5, signals[3] > 0.5
+        return [0.7 if (supports, refutes) == sides else 0.1 for sides in ((1, 0), (0, 1), (1, 1), (0, 0))]
+
+    def find_rows(rows):
+        claims.extend(row["claim"] for row in rows)
+        return find(rows, config, read, weigh)
+
+    finder = SimpleNamespace(find=find_rows, config=config)
+    monkeypatch.setattr("stanceosaurus_hf.case.weighing.load_finder", lambda device: finder)
+    return claims
+
+
+@pytest.fixture
+def website(tmp_path):
+    """The address of a server on loopback for the files of `tmp_path`."""
+    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()

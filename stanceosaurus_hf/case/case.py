@@ -17,6 +17,7 @@ from ..posts.records import Post, ReadOptions, Row
 from ..posts.tables import GivenRows, Source, read_records, source_name
 from ..posts.writers import check_outputs, output_format, write_rows
 from ..progress import Progress, reporting, silent
+from ..report.findings import Evidence
 from ..report.formats import report_format
 from ..services.reader.asking import asking_of
 from ..services.reader.reader import Reader
@@ -28,10 +29,11 @@ from .folder.backup import back_up_case, back_up_reviews, recover
 from .folder.claims import EVERY, MATCHED, OWN, active_claims, find_claim, merge_claim, remove_claim, reword_claim
 from .folder.database import changing, locked, reading, require_case
 from .folder.deleting import delete_post, erase
+from .folder.evidence import delete_piece, evidence_of, parts_of, store_piece
 from .folder.files import BACKUP_FOLDER, VECTORS_FILE, Folder, explaining
 from .folder.posts import posts_with_id, stored_posts
 from .folder.reader_answers import set_aside
-from .folder.reviews import reviewer_name
+from .folder.reviews import now, reviewer_name
 from .overview import Overview, show_case
 from .pairing import forget_posts
 from .reader.rounds import ask_reader
@@ -42,6 +44,7 @@ from .review.session import Answer, Session
 from .review.sheets import CANNOT_TELL, handing_out
 from .review.state import ReviewState, learnt_state
 from .updating import Update
+from .weighing import read_given, weigh_claims
 from .workers import open_workers
 
 
@@ -151,11 +154,46 @@ class Case:
         return change
 
     def merge(self, claim: str | int, into: str | int, *, progress: Progress = silent) -> Change:
-        """Make two claims one, for good. `into` keeps its number and wording, and gains the posts and reviews."""
+        """Make two claims one, for good. `into` keeps its number and wording, and gains all that `claim` had."""
         require_case(self.folder)
         with self._changing(progress) as (folder, _, change, _):
             merge_claim(folder, find_claim(folder, claim), find_claim(folder, into))
         return change
+
+    def attach(
+        self,
+        claim: str | int,
+        source: str | Path | None = None,
+        *,
+        text: str | None = None,
+        by: str | None = None,
+        public_only: bool = False,
+        progress: Progress = silent,
+    ) -> Change:
+        """Keep the words of an address or a file as a claim's evidence, and weigh all that the claim then has.
+
+        With `text`, a typed passage, `source` only says where that is from. `by` is by default the login name.
+        Set `public_only` for whatever a visitor typed.
+        """
+        number, person = self.evidence(claim).claim, reviewer_name(by)
+        progress("Opening evidence", 0, None)
+        with collecting(alone=True) as notes:  # the finding has them as warnings
+            parts = read_given(source, text, public_only)
+        about = {"source": parts[0]["id"], "is_typed": text is not None, "added_by": person, "added_at": now()}
+        with self._changing(progress) as (folder, _, change, _):
+            store_piece(folder, find_claim(folder, number).number, about | {"notes": notes.texts}, parts)
+        return change
+
+    def evidence(self, claim: str | int) -> Evidence:
+        """A claim's pieces of evidence, and their finding. This loads no model."""
+        with reading(self.folder) as folder:
+            stored = find_claim(folder, claim)
+            return evidence_of(folder, stored.number, stored.claim.text)
+
+    def evidence_text(self, piece: int) -> list[Row]:
+        """What was read, in parts that have `text`, and from a PDF `page`."""
+        with reading(self.folder) as folder:
+            return parts_of(folder, piece)
 
     def recover(self, *, progress: Progress = silent) -> Change:
         """Restore the files that are damaged or missing from the case's backup, and classify what that lacks."""
@@ -175,14 +213,18 @@ class Case:
         claims: Sequence[str | int] = (),
         posts: Sequence[str] = (),
         readers: Sequence[str] = (),
+        evidence: Sequence[int] = (),
         progress: Progress = silent,
     ) -> Change:
         """Remove claims by wording or number, and delete posts by id. Later files do not bring them back.
 
         The answers of `readers`, named by model, are set aside until `add` is given that reader again.
+        The pieces of `evidence`, named by number, are erased, as are those of a claim that is removed.
         """
         require_case(self.folder)
         with self._changing(progress) as (folder, _, change, _):
+            for piece in dict.fromkeys(_listed(evidence)):
+                delete_piece(folder, piece)
             for stored in [find_claim(folder, claim) for claim in _listed(claims)]:
                 remove_claim(folder, stored)
             for model in _listed(readers):
@@ -220,6 +262,7 @@ class Case:
                 folder.revise()
             (erase if folder.setting("to_erase") else back_up_case)(folder)
             update.run()
+            weigh_claims(folder, device, progress)
             if asking is not None:
                 ask_reader(folder, asking)
                 change.reader = asking.usage

@@ -8,8 +8,10 @@ import numpy as np
 from ..notes import collecting, note
 from ..posts.claims import claim_notes
 from ..progress import Progress
+from ..report.findings import Evidence
 from ..report.tally import counted
 from .columns import case_columns
+from .folder.evidence import all_evidence
 from .folder.files import Folder
 from .reader.answers import ReaderAgreement
 from .reader.learning import Lesson
@@ -38,6 +40,7 @@ class Overview:
     reviews_needed: int = 0  # for a first estimate of all claims together, or to cover the posts added since
     reader_agreement: ReaderAgreement | None = None  # where a reader has answered
     lessons: list[Lesson] = field(default_factory=list)  # from its answers
+    evidence: list[Evidence] = field(default_factory=list)  # of each claim that has any
 
     def about_reviewers(self) -> list[str]:
         disputed = f"{counted(self.summary.disputed, 'row')} that people dispute may be on either side until settled."
@@ -68,6 +71,7 @@ def show_case(
     state = learnt_state(folder)
     results, found, reviewed = Results(folder, state), estimates(state), int(np.count_nonzero(state.truth >= 0))
     overview = Overview(Summary([]), reviewed, state.gains, found, state.agreement(), reviews_needed(state))
+    overview.evidence = all_evidence(folder)
     if state.reader.by_index:
         overview.reader_agreement, overview.lessons = state.reader_agreement(), state.lessons
     partial = [str(estimate) for estimate in found if estimate.later][:_PARTIAL_ESTIMATES_NAMED]
@@ -96,6 +100,7 @@ def show_case(
             estimates={estimate.claim: estimate.counts for estimate in found if not estimate.later},
             samples={estimate.claim: estimate.sample for estimate in found},
             random_reviews=int(np.count_nonzero(state.drawn)),
+            evidence=overview.evidence,
         )
     overview.summary.notes = notes.texts
     return overview

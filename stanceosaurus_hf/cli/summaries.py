@@ -12,6 +12,7 @@ from ..labels import UNKNOWN_SIDE, has_sides
 from ..notes import note
 from ..posts.records import Row
 from ..progress import Progress
+from ..report.findings import CAVEAT, NOT_WEIGHED, Evidence
 from ..report.sides import SIDE_UNKNOWN, side_of, sides_of
 from ..report.tally import SKIPPED, counted, excerpt
 from ..terminal import one_line
@@ -68,6 +69,21 @@ def plain_table(*headings: str, numbers: tuple[str, ...] = ()) -> Table:
         Column(plain_text(name), justify="right" if name in numbers else "left", overflow="fold") for name in headings
     )
     return Table(*columns, box=None, pad_edge=False)
+
+
+def print_findings(console: Console, claims: list[Evidence]) -> None:
+    for evidence in claims:
+        console.print(plain_text(f"Claim {evidence.claim}: {evidence.wording}", "bold"), soft_wrap=True)
+        lines = [f"{NOT_WEIGHED} `case add` does that." if evidence.pieces else "It has no evidence."]
+        if found := evidence.finding:
+            lines = [f"{found.meaning} {found.confidence:.0%} confident{', so uncertain' * found.is_uncertain}."]
+            for each in found.quotations:
+                page = f", page {each['page']}" if each.get("page") else ""
+                lines.append(f"{each['stance']}: “{each['sentence']}” ({each['url'] or each['document']}{page})")
+            lines += [f"warning: {warning}" for warning in found.warnings]
+        console.print("\n".join(f"  {one_line(line)}" for line in lines), soft_wrap=True)
+    if any(evidence.finding for evidence in claims):
+        console.print(CAVEAT, soft_wrap=True)
 
 
 def print_posts(console: Console, summary: Summary) -> None:

@@ -7,7 +7,7 @@ from starlette.exceptions import HTTPException
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
-from .pages import adding, cases, claims, people, posts, review, work
+from .pages import adding, cases, claims, evidence, people, posts, review, work
 from .visit import Desk, Visit, failure
 
 
@@ -16,7 +16,11 @@ def application(desk: Desk) -> Starlette:
     app = Starlette(
         routes=[
             static,
-            *(route for part in (cases, claims, posts, review, adding, work, people) for route in part.ROUTES),
+            *(
+                route
+                for part in (cases, claims, evidence, posts, review, adding, work, people)
+                for route in part.ROUTES
+            ),
         ],
         middleware=desk.access.middleware(),
         exception_handlers={HTTPException: lambda request, error: failure(Visit(request), error)},  # type: ignore[arg-type]

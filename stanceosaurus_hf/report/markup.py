@@ -9,6 +9,7 @@ from itertools import groupby
 from jinja2 import ChoiceLoader, Environment, PackageLoader
 
 from ..posts.duplicates import count_of, original_author, without_retweet_mark
+from .findings import CAVEAT, NOT_WEIGHED
 from .sides import labels_of, reading_order, side_of
 from .tally import counted, excerpt
 from .timeline import read_date
@@ -76,6 +77,7 @@ def templates(*packages: str) -> Environment:
         "number": "{:,}".format,
         "percent": "{:.0%}".format,
     }
+    environment.globals |= {"finding_caveat": CAVEAT, "not_weighed": NOT_WEIGHED}
     return environment
 
 

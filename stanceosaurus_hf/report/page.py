@@ -8,6 +8,7 @@ from .. import __version__
 from ..posts.records import Row
 from ..posts.writers import replacing
 from .charts import label_colours, timeline_chart
+from .findings import Evidence
 from .formats import report_format
 from .markup import TEMPLATES
 from .printable import printable
@@ -33,6 +34,7 @@ def write_report(
     random_reviews: int = 0,
     samples: Mapping[str | None, int] | None = None,
     unmatched_groups: Sequence[Row] = (),
+    evidence: Sequence[Evidence] = (),
 ) -> None:
     """Read `rows` once. docs/desk.md gives their shape and the options. A failure leaves an earlier file whole."""
     format = report_format(path)
@@ -52,6 +54,7 @@ def write_report(
         "estimates": estimates or {},
         "random_reviews": random_reviews,
         "groups": unmatched_groups,
+        "evidence": {each.wording: each for each in evidence},
     }
     write_page("page.html", values, path)
 
@@ -71,6 +74,7 @@ def report_values(tally: Tally) -> dict[str, Any]:
         "timeline_chart": timeline_chart,
         "printable": printable if tally.featured == OPPOSED else None,
         "estimates": {},
+        "evidence": {},
     }
 
 

@@ -207,3 +207,20 @@ def test_every_page_fits_a_phone_names_its_controls_and_follows_its_text(address
         assert (path, page.evaluate(CLIPPED), page.evaluate(UNNAMED_CONTROLS)) == (path, 0, [])
         assert page.locator("h1").count() == 1 and not page.evaluate("window.ran")
     assert page.locator("text=هذا غير صحيح").evaluate("each => getComputedStyle(each).direction") == "rtl"
+
+
+def test_evidence_by_keyboard_on_a_phone(address, case, work, weighed, sit_down):
+    case.attach(1, "https://example.org/" + "long" * 40, text=f"{BRIDGE} and shut {MARKUP} {'unbroken' * 20}")
+    page = sit_down(address, "Ana", width=390)
+    page.goto(f"{CASE}/claims/1")
+    tab_to(page, "Attach evidence").press("Enter")
+    tab_to(page, "Or a passage").type("The harbour bridge reopened.")
+    page.keyboard.press("Tab")
+    enter(page, "Attach")
+    work()
+    expect(page.locator(".meaning")).to_contain_text("passages on both sides")
+    tab_to(page, "Take off").press("Enter")
+    assert (page.evaluate(CLIPPED), page.evaluate(UNNAMED_CONTROLS), page.evaluate("window.ran")) == (0, [], None)
+    enter(page, "Erase it")
+    work()
+    expect(page.locator(".meaning")).to_contain_text("contradicts")

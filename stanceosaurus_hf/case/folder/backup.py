@@ -25,7 +25,7 @@ from .files import (
     with_journals,
 )
 
-_BACKED_UP = (*schema.BACKED_UP_BY_POST, *schema.BACKED_UP_WHOLE)
+_BACKED_UP = (*schema.BACKED_UP_BY_POST, *schema.BACKED_UP_WHOLE, *schema.BACKED_UP_ONCE)
 _REVIEWS_LOCK = "reviews.lock"
 _KEEP_NUMBERS_APART = """
 INSERT INTO sqlite_sequence SELECT 'posts', coalesce(max(number), 0)
@@ -50,7 +50,9 @@ def back_up_case(folder: Folder) -> None:
     file, database = folder.path / BACKUP_FOLDER / CASE_FILE, folder.database
     revision = folder.setting("revision")
     if folder.setting("to_erase") or not _updated(folder, file):
-        with creating(file, schema.POSTS_AND_CLAIMS + schema.HISTORY + schema.READER_ANSWERS) as backup:
+        with creating(
+            file, schema.POSTS_AND_CLAIMS + schema.HISTORY + schema.READER_ANSWERS + schema.EVIDENCE
+        ) as backup:
             _copy_all(backup, folder.path / CASE_FILE)
     with database:
         database.execute("DELETE FROM not_backed_up")
@@ -68,6 +70,8 @@ def _updated(folder: Folder, file: Path) -> bool:
             for table in _BACKED_UP:
                 post = schema.BACKED_UP_BY_POST.get(table)
                 changed = f"WHERE {post} IN source.not_backed_up" if post else ""
+                if table in schema.BACKED_UP_ONCE:
+                    changed = f"WHERE number NOT IN (SELECT number FROM main.{table})"
                 backup.execute(f"INSERT OR REPLACE INTO main.{table} SELECT * FROM source.{table} {changed}")
     except (DamagedCase, sqlite3.DatabaseError) as error:
         if is_damage(error):

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, replace
 
 from ...posts.claims import Claim, wording_key
 from ..identity import digest
+from .evidence import delete_evidence, evidence_of, forget_finding
 from .files import Folder
 
 # Which posts a claim is paired with, narrowest first: those that name it, those that match it, or all.
@@ -97,7 +98,9 @@ def reword_claim(folder: Folder, stored: StoredClaim, wording: Claim) -> None:
 
 
 def remove_claim(folder: Folder, stored: StoredClaim) -> None:
+    """Its evidence goes for good, so `erase` may have to follow the commit."""
     _save(folder, replace(stored, removed=True))
+    delete_evidence(folder, stored.number)
     if stored.scope == MATCHED:  # it may have kept other claims from a post's candidates
         _pair_again(folder, stored.number)
     folder.database.execute("DELETE FROM pairs WHERE claim = ?", (stored.number,))
@@ -108,6 +111,8 @@ def merge_claim(folder: Folder, stored: StoredClaim, into: StoredClaim) -> None:
     if stored.number == into.number:
         raise ValueError(f"both are claim {into.number}; give two different claims")
     _pair_again(folder, stored.number)
+    if evidence_of(folder, stored.number, stored.claim.text).pieces:
+        forget_finding(folder, into.number)
     for statement in (
         "INSERT OR IGNORE INTO lots SELECT post, ?2, addition, lot, stratum FROM lots WHERE claim = ?1",
         "INSERT OR IGNORE INTO own_claims SELECT post, ?2 FROM own_claims WHERE claim = ?1",

@@ -20,6 +20,7 @@ from .reviews import save_seen, seen_words
 _CASE_TABLES = f"""
 ALTER TABLE deleted_posts RENAME TO deleted_names;
 {schema.CLAIMS_TO_MATCH} {schema.HISTORY} {schema.READER_ANSWERS} {schema.WORK.format(schema="main")}
+{schema.EVIDENCE} {schema.FINDINGS}
 INSERT INTO names SELECT name, x'', number FROM posts;
 DROP INDEX posts_by_name;
 ALTER TABLE posts DROP COLUMN name;

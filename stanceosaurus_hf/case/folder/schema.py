@@ -52,6 +52,13 @@ CREATE TABLE reader_answers (
 );
 """
 
+EVIDENCE = """
+CREATE TABLE evidence (
+    number INTEGER PRIMARY KEY, claim INTEGER NOT NULL, digest BLOB NOT NULL, json TEXT NOT NULL, parts TEXT NOT NULL
+);
+"""
+FINDINGS = "CREATE TABLE findings (claim INTEGER PRIMARY KEY, wording TEXT NOT NULL, json TEXT NOT NULL);"
+
 # What the models gave, which holds none of the posts' words.
 WORK = """
 CREATE TABLE IF NOT EXISTS {schema}.scores (
@@ -67,6 +74,7 @@ BACKED_UP_BY_POST = {
     "lots": "post", "reader_answers": "post",
 }  # fmt: skip
 BACKED_UP_WHOLE = ("settings", "additions", "claims", "wordings", "deleted_posts", "deleted_parents")
+BACKED_UP_ONCE = ("evidence",)  # its rows are large, and never change
 BACKUP_TRIGGERS = "CREATE TABLE not_backed_up (post INTEGER PRIMARY KEY);" + "".join(
     f"CREATE TRIGGER {table}_{event.lower()} AFTER {event} ON {table} "
     f"BEGIN INSERT OR IGNORE INTO not_backed_up VALUES (new.{post}); END;"
@@ -76,6 +84,7 @@ BACKUP_TRIGGERS = "CREATE TABLE not_backed_up (post INTEGER PRIMARY KEY);" + "".
 
 CASE = f"""
 {POSTS_AND_CLAIMS} {CLAIMS_TO_MATCH} {HISTORY} {READER_ANSWERS} {WORK.format(schema="main")} {BACKUP_TRIGGERS}
+{EVIDENCE} {FINDINGS}
 CREATE INDEX posts_by_words ON posts (words);
 CREATE INDEX pairs_by_score ON pairs (score);
 CREATE TABLE released (score INTEGER);

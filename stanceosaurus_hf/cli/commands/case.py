@@ -24,6 +24,7 @@ from ..summaries import (
     plain_console,
     plain_table,
     plain_text,
+    print_findings,
     print_summary,
     print_written,
     showing_progress,
@@ -101,9 +102,23 @@ def add_parser(subparsers: Any) -> None:
     merge.add_argument("claim", metavar="CLAIM", help=f"the claim that goes: {_CLAIM_HELP}")
     merge.add_argument("into", metavar="INTO", help="the claim that stays")
 
+    evidence = action(_evidence, "evidence", "attach evidence to a claim, or take it off, and print what it says")
+    evidence.add_argument("claim", metavar="CLAIM", help=_CLAIM_HELP)
+    evidence.add_argument("source", metavar="SOURCE", nargs="?", help="an address, PDF, Word file, saved page or text")
+    instead = evidence.add_mutually_exclusive_group()
+    instead.add_argument("--text", help="a passage; SOURCE then only says where it is from")
+    instead.add_argument("--read", type=int, metavar="NUMBER", help="print the text that the case keeps of this piece")
+    instead.add_argument("--remove", type=int, metavar="NUMBER", help="take this piece off, and erase its text")
+    evidence.add_argument("--by", metavar="NAME", help="who attaches it (default: the login name)")
+
     action(_recover, "recover", "restore a damaged or missing file from the case's own backup")
 
-    remove = action(_remove, "remove", "remove claims or delete posts", "Later files do not bring them back.")
+    remove = action(
+        _remove,
+        "remove",
+        "remove claims or delete posts",
+        "Later files do not bring them back. A claim's evidence is erased.",
+    )
     remove.add_argument("--claim", action="append", default=[], help=f"{_CLAIM_HELP} (repeatable)")
     remove.add_argument("--post", metavar="ID", action="extend", nargs="+", default=[], help="as `case show` has it")
     remove.add_argument("--reader", metavar="MODEL", action="append", default=[], help="set its answers aside")
@@ -221,6 +236,9 @@ def _show(args: argparse.Namespace) -> None:
     console = plain_console()
     print_summary(console, overview.summary)
     _print_learning_and_counts(overview)
+    if overview.evidence:
+        console.print()
+        print_findings(console, overview.evidence)
     if args.margin is not None:
         _print_reviews_needed(_open(args), args.margin)
     print_written(console, args.output, args.report)
@@ -265,6 +283,31 @@ def _merge(args: argparse.Namespace) -> None:
         change = _open(args).merge(args.claim, args.into, progress=progress)
     print("Merged the claims. The reviews of both are kept.")
     _print_change(change)
+
+
+def _evidence(args: argparse.Namespace) -> None:
+    case, piece = _open(args), args.remove if args.read is None else args.read
+    if piece is not None and args.source:
+        raise ValueError("--read and --remove take no SOURCE")
+    if piece is not None and piece not in [each.number for each in case.evidence(args.claim).pieces]:
+        raise ValueError(f"that claim has no evidence {piece}; without a flag, this command lists what it has")
+    if args.read is not None:
+        for part in case.evidence_text(args.read):
+            lines = [f"[page {part['page']}]"] if part.get("page") else []
+            print(*map(one_line, lines + part["text"].splitlines()), sep="\n")
+        return
+    with showing_progress(args.quiet) as progress:
+        if args.remove is not None:
+            case.remove(evidence=[args.remove], progress=progress)
+        elif args.source is not None or args.text is not None:
+            case.attach(args.claim, args.source, text=args.text, by=args.by, progress=progress)
+    evidence, console = case.evidence(args.claim), plain_console()
+    print_findings(console, [evidence])
+    table = plain_table("number", "added", "by", "evidence", numbers=("number",))
+    for each in evidence.pieces:
+        table.add_row(str(each.number), each.added_at, plain_text(each.added_by), plain_text(each.name))
+    if evidence.pieces:
+        console.print("", table)
 
 
 def _recover(args: argparse.Namespace) -> None:

@@ -9,8 +9,10 @@ from ...case.browse.suggestions import suggestions
 from ...case.browse.view import Search
 from ...case.folder.claims import StoredClaim, find_claim
 from ...case.folder.database import reading
+from ...case.folder.evidence import evidence_of
 from ...case.updating import is_unfinished
 from ...posts.claims import gather_claims
+from ...posts.documents import MOST_MEGABYTES, SUFFIXES
 from ...report.formats import CHART_FORMATS
 from ...report.pictures import write_sides_chart, write_timeline_chart
 from ...report.printable import printable
@@ -45,8 +47,8 @@ def _days(visit: Visit) -> Search:
     return Search(claim=visit.number("claim"), since=visit.day("since"), until=visit.day("until"))
 
 
-def _claim(visit: Visit) -> Response:
-    search = _days(visit)
+def claim_page(visit: Visit) -> Response:
+    search, is_busy = _days(visit), any(job.is_active for job in visit.news)
     with visit.browser.view() as view:
         claim, featured = claim_figures(view, search), featured_sides(view.sides)
         return visit.render(
@@ -58,6 +60,10 @@ def _claim(visit: Visit) -> Response:
             printable=printable(claim) if featured == OPPOSED else None,
             gain="" if search.since or search.until else what_reviews_buy(view.state, claim.number),
             formats=CHART_FORMATS,
+            evidence=evidence_of(view.folder, claim.number, claim.text),
+            is_busy=is_busy,
+            suffixes=SUFFIXES,
+            megabytes=MOST_MEGABYTES,
             is_unfinished=is_unfinished(view.folder),
         )
 
@@ -82,7 +88,7 @@ def _add(visit: Visit) -> Response:
     return visit.redirect(visit.url())
 
 
-def _known(visit: Visit, name: str = "claim") -> StoredClaim:
+def known_claim(visit: Visit, name: str = "claim") -> StoredClaim:
     if (number := visit.number(name)) is None:
         raise ValueError("choose a claim")
     with reading(visit.folder) as folder:
@@ -90,37 +96,37 @@ def _known(visit: Visit, name: str = "claim") -> StoredClaim:
 
 
 def _edit_page(visit: Visit) -> Response:
-    stored = _known(visit)
+    stored = known_claim(visit)
     return visit.render("claim_edit.html", number=stored.number, wording=stored.claim.text)
 
 
 def _reword(visit: Visit) -> Response:
-    claim, text = _known(visit).number, " ".join(visit.field("text").split())
+    claim, text = known_claim(visit).number, " ".join(visit.field("text").split())
     gather_claims(text, None)
     visit.start("reword", f"Rewording claim {claim}", claim=claim, text=text)
     return visit.redirect(visit.url())
 
 
 def _merge(visit: Visit) -> Response:
-    claim, into = _known(visit).number, _known(visit, "into").number
+    claim, into = known_claim(visit).number, known_claim(visit, "into").number
     visit.start("merge", f"Merging claim {claim} into claim {into}", claim=claim, into=into)
     return visit.redirect(visit.url())
 
 
 def _remove(visit: Visit) -> Response:
-    claim = _known(visit).number
+    claim = known_claim(visit).number
     visit.start("remove", f"Removing claim {claim}", claim=claim)
     return visit.redirect(visit.url())
 
 
-_CLAIM = "/cases/{case}/claims/{claim:int}"
+CLAIM = "/cases/{case}/claims/{claim:int}"
 ROUTES = [
     get("/cases/{case}", _list),
     post("/cases/{case}/claims", _add, again=_list),
-    get(_CLAIM, _claim),
-    get(_CLAIM + "/{chart}.{format}", _chart),
-    get(_CLAIM + "/edit", _edit_page),
-    post(_CLAIM + "/reword", _reword, again=_edit_page),
-    post(_CLAIM + "/merge", _merge, again=_edit_page),
-    post(_CLAIM + "/remove", _remove, again=_edit_page),
+    get(CLAIM, claim_page),
+    get(CLAIM + "/{chart}.{format}", _chart),
+    get(CLAIM + "/edit", _edit_page),
+    post(CLAIM + "/reword", _reword, again=_edit_page),
+    post(CLAIM + "/merge", _merge, again=_edit_page),
+    post(CLAIM + "/remove", _remove, again=_edit_page),
 ]

@@ -13,6 +13,7 @@ from ..work.tasks import REPORT_FILE
 _TITLES = {
     "finish": "Classifying the remaining posts",
     "recover": "Recovering the case",
+    "weigh": "Weighing the evidence",
     "report": "Making the report",
     SUGGEST: "Looking for new claims",
 }

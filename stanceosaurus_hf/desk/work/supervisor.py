@@ -18,7 +18,7 @@ from filelock import Timeout
 from ...services.reader.reader import Reader
 from ..cases import Cases
 from .jobs import FAILED, RUNNING, Jobs
-from .uploads import Uploads
+from .uploads import EvidenceUploads, Uploads
 
 _MOST_WORKERS = 2  # each holds a model
 _IDLE_SECONDS = 30
@@ -82,6 +82,7 @@ class Supervisor:
         jobs.queue_what_is_due(now)
         if not jobs.active():
             Uploads(case).discard_forgotten(now)
+            EvidenceUploads(case).discard_forgotten(now)
         elif case not in self._workers and len(self._workers) < _MOST_WORKERS and _is_free(jobs):
             reader = [json.dumps(asdict(self.reader))] if self.reader else []
             self._workers[case] = subprocess.Popen(

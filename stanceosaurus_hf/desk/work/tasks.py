@@ -10,6 +10,8 @@ from typing import Any
 
 from ...case.browse.suggestions import find_suggestions
 from ...case.case import Case, Change
+from ...case.folder.database import reading
+from ...case.folder.evidence import all_evidence
 from ...case.folder.files import CACHE_FOLDER
 from ...notes import note
 from ...posts.records import ReadOptions, Row
@@ -21,7 +23,7 @@ from ...services.collectors.collection import Limits
 from ...services.collectors.network import Filters
 from ...services.reader.reader import Reader
 from ..cases import own_folder
-from .uploads import Uploads
+from .uploads import EvidenceUploads, Uploads
 
 REPORT_FILE = Path(CACHE_FOLDER, "report.html")  # deleting a post empties that folder
 
@@ -93,6 +95,29 @@ def remove(work: Work, claim: int) -> str:
     return f"Removed claim {claim}. Adding its wording again brings it back, with its reviews."
 
 
+def attach(work: Work, claim: int, address: str, token: str | None, is_typed: bool, by: str | None) -> str:
+    uploads = EvidenceUploads(work.case.folder)
+    file = uploads.file(token) if token else None
+    source, text = (address, file.read_text("utf-8")) if file and is_typed else (file or address, None)
+    work.case.attach(claim, source, text=text, by=by, public_only=True, progress=work.progress)
+    uploads.discard(token or "")
+    return f"Attached the evidence to claim {claim}."
+
+
+def detach(work: Work, claim: int, piece: int) -> str:
+    is_left = not work.is_resumed or any(each.number == piece for each in work.case.evidence(claim).pieces)
+    work.case.remove(evidence=[piece] * is_left, progress=work.progress)
+    return f"Took the evidence off claim {claim}, and erased its text."
+
+
+def weigh(work: Work) -> str:
+    finish(work)
+    with reading(work.case.folder) as folder:
+        if not all(evidence.finding for evidence in all_evidence(folder)):
+            raise ValueError("some evidence still has no finding")
+    return "Weighed the evidence."
+
+
 def finish(work: Work) -> str:
     work.case.add(progress=work.progress)
     return "Every post has been classified."
@@ -131,6 +156,7 @@ def example(work: Work) -> str:
 TASKS: dict[str, Callable[..., str]] = {
     task.__name__: task
     for task in (
-        add_upload, collect, add_claims, reword, merge, remove, finish, ask_reader, recover, report, suggest, example
+        add_upload, collect, add_claims, reword, merge, remove, finish, ask_reader, recover, report, suggest, example,
+        attach, detach, weigh,
     )
 }  # fmt: skip

@@ -1,4 +1,4 @@
-"""Exports that wait in a case until someone has seen how they are read, and until they have been added."""
+"""Files that wait in a case: exports, until someone has seen how they are read, and evidence."""
 
 import secrets
 import shutil
@@ -10,14 +10,15 @@ from ...posts.formats.unpacked_size import check_unpacked_size
 from ..cases import own_folder, safe_name
 
 UPLOAD_MEGABYTES, UNPACKED_MEGABYTES, MOST_UPLOADS = 500, 2000, 20
-_DAYS_KEPT = 7
 
 
 class Uploads:
     """Each has a folder to itself, whose name is its token, so that it keeps its own name."""
 
+    _FOLDER, _SECONDS_KEPT = "uploads", 7 * 86_400
+
     def __init__(self, case: Path) -> None:
-        self._folder = own_folder(case) / "uploads"
+        self._folder = own_folder(case) / self._FOLDER
 
     def waiting(self) -> dict[str, Path]:
         """By token, the oldest first."""
@@ -25,7 +26,7 @@ class Uploads:
 
     def file(self, token: str) -> Path:
         if (path := self.waiting().get(token)) is None:
-            raise ValueError("that file has been added or discarded; upload it again if the case lacks its posts")
+            raise ValueError("that file has been added or discarded; upload it again if the case lacks it")
         return path
 
     def save(self, name: str, content: IO[bytes]) -> str:
@@ -49,5 +50,11 @@ class Uploads:
 
     def discard_forgotten(self, now: float) -> None:
         for token in self.waiting():
-            if now - int(token.partition("-")[0]) / 1e9 > _DAYS_KEPT * 86_400:
+            if now - int(token.partition("-")[0]) / 1e9 > self._SECONDS_KEPT:
                 self.discard(token)
+
+
+class EvidenceUploads(Uploads):
+    """No page lists them, so one whose job failed or was cancelled stays only long enough to be tried again."""
+
+    _FOLDER, _SECONDS_KEPT = "evidence", 600
