@@ -10,12 +10,9 @@ from torch.nn import functional
 from ..inference.engine.products import Int8Product, int8_works
 from ..notes import note
 
-# With seven bits, sums do not overflow on a processor without VNNI.
-LARGEST_WEIGHT = 63
-
 
 def has_int8_products() -> bool:
-    return int8_works(torch.float32, LARGEST_WEIGHT)
+    return int8_works(torch.float32)
 
 
 @contextmanager
@@ -62,7 +59,7 @@ class _LazyProduct:
         if self.product is None:
             peaks = inputs.flatten(0, -2).abs().amax(0).float()
             peaks /= peaks.max().clamp(min=1e-30)  # Gradients are far below the floor that suits activations.
-            self.product = Int8Product(self.weight.float().contiguous(), self.bias, inputs.dtype, peaks, LARGEST_WEIGHT)
+            self.product = Int8Product(self.weight.float().contiguous(), self.bias, inputs.dtype, peaks)
         return self.product(inputs)
 
 

@@ -6,9 +6,9 @@ from stanceosaurus_hf import ClassBalancedTrainer, ClassBalancedTrainingArgument
 from stanceosaurus_hf.inference.engine.products import int8_works
 from stanceosaurus_hf.pretrained.adapters import add_adapter
 from stanceosaurus_hf.training import int8_layers
-from stanceosaurus_hf.training.int8_layers import LARGEST_WEIGHT, int8_frozen_layers
+from stanceosaurus_hf.training.int8_layers import int8_frozen_layers
 
-pytestmark = pytest.mark.skipif(not int8_works(torch.float32, LARGEST_WEIGHT), reason="no 8-bit products here")
+pytestmark = pytest.mark.skipif(not int8_works(torch.float32), reason="no 8-bit products here")
 
 
 def lora():

@@ -1,11 +1,14 @@
 """Runs a stance model's encoder for inference alone.
 
 BERT, RoBERTa, XLM-R and DeBERTa-v3 get a forward pass of their own: one product for queries, keys and values,
-weights packed once, optional int8, and only the first token through the last layer. Others run as they are.
+weights packed once, optional int8, no padding on a CPU, and only the first token through the last layer.
+Others run as they are.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
+from itertools import accumulate, groupby
+from typing import NamedTuple
 
 import torch
 from torch.nn import functional
@@ -13,14 +16,12 @@ from torch.nn import functional
 from ...modeling.encoders import token_limit, token_mean
 from ...modeling.modeling_stance import StanceModel
 from ...notes import note
-from .products import FloatProduct, Int8Product, RecordingProduct, largest_int8_weight
+from .products import FloatProduct, Int8Product, RecordingProduct
 from .relative_positions import PositionBias, has_shared_positions
 
 Batch = Mapping[str, torch.Tensor]
 Product = Callable[[torch.Tensor], torch.Tensor]
 
-# Not "narrow": its inputs have spikes in any channel, and cause most of the error. Rounding them costs what it saves.
-_INT8_PRODUCTS = ("attend", "mix", "widen")
 # The outsized channels are the same for any text, so a few made-up rows find them.
 _CALIBRATION_ROWS = [
     {"claim": "The city will close 3 bridges on Monday.", "text": "@ana NO it won't!! read the notice https://t.co/a"},
@@ -90,23 +91,43 @@ class _PackedEncoder(_Encoder):
         longest = min(model.config.max_tokens, token_limit(backbone.config))
         positions = backbone.encoder.get_rel_embedding() if backbone.config.model_type == "deberta-v2" else None
         self.layers = [_Layer(layer, positions, longest, dtype, int8) for layer in backbone.encoder.layer]
+        self.unpadded = model.device.type == "cpu"
         if int8:
             self(model.collator(model.tokenizer)(model.encode_rows(_CALIBRATION_ROWS, model.tokenizer)))
-            for layer, source in zip(self.layers, backbone.encoder.layer, strict=True):
-                layer.quantise(source, dtype)
+            for layer in self.layers:
+                layer.quantise(dtype)
         del backbone.encoder  # The layers hold their own copies.
 
     def last_and_inner_layer(self, batch: Batch) -> tuple[torch.Tensor, torch.Tensor]:
         segments = batch.get("token_type_ids") if self.has_segments else None
         states = self.embeddings(input_ids=batch["input_ids"], token_type_ids=segments).to(self.dtype)
-        mask = batch["attention_mask"].to(self.dtype)
-        padding = (1 - mask[:, None, None, :]) * (torch.finfo(self.dtype).min / 2)
+        mask = batch["attention_mask"]
+        if self.unpadded:  # Padding would also move the last bits of a row's sums, which rounding can make a label.
+            kept = mask.bool()
+            runs = [_Run(len(list(same)), length, None) for length, same in groupby(mask.sum(1).tolist())]
+        else:
+            kept = torch.ones_like(mask, dtype=torch.bool)
+            padding = (1 - mask[:, None, None, :].to(self.dtype)) * (torch.finfo(self.dtype).min / 2)
+            runs = [_Run(len(mask), mask.shape[1], padding)]
+        tokens = states[kept]
+
+        def by_row(tokens: torch.Tensor) -> torch.Tensor:
+            return torch.zeros_like(states).index_put_((kept,), tokens)
+
         for layer in self.layers[: self.inner_depth]:
-            states = layer(states, padding, first_only=False)
-        inner = states
+            tokens = layer(tokens, runs, first_only=False)
+        inner = by_row(tokens)
         for layer in self.layers[self.inner_depth :]:
-            states = layer(states, padding, first_only=layer is self.layers[-1] and not self.mean)
-        return states, inner
+            tokens = layer(tokens, runs, first_only=layer is self.layers[-1] and not self.mean)
+        return tokens[:, None] if len(tokens) == len(mask) else by_row(tokens), inner
+
+
+class _Run(NamedTuple):
+    """Neighbouring rows of one length. The layers see all rows' tokens end to end."""
+
+    rows: int
+    length: int
+    padding: torch.Tensor | None
 
 
 class _Layer:
@@ -114,8 +135,10 @@ class _Layer:
         self, layer: torch.nn.Module, positions: torch.Tensor | None, longest: int, dtype: torch.dtype, recording: bool
     ) -> None:
         attention = layer.attention.self
+        # The inputs of "narrow" have spikes in any channel. Beside a fast bfloat16, rotating costs what it saves.
+        rounded = ("attend", "mix", "widen", *["narrow"] * (dtype == torch.float32)) if recording else ()
         self.products: dict[str, Product] = {
-            name: (RecordingProduct if recording and name in _INT8_PRODUCTS else FloatProduct)(*pair, dtype)
+            name: (RecordingProduct if name in rounded else FloatProduct)(*pair, dtype)
             for name, pair in _weights(layer).items()
         }
         self.heads = attention.num_attention_heads
@@ -124,22 +147,30 @@ class _Layer:
         self.activation = layer.intermediate.intermediate_act_fn
         self.norms = layer.attention.output.LayerNorm, layer.output.LayerNorm
 
-    def quantise(self, layer: torch.nn.Module, dtype: torch.dtype) -> None:
-        for name, (weight, bias) in _weights(layer).items():
-            if isinstance(recorded := self.products[name], RecordingProduct):
+    def quantise(self, dtype: torch.dtype) -> None:
+        for name, seen in self.products.items():
+            if isinstance(seen, RecordingProduct):
                 self.products[name] = Int8Product(
-                    weight, bias, dtype, recorded.channel_peaks, largest_int8_weight(dtype)
+                    seen.weight, seen.bias, dtype, seen.channel_peaks, rotates=dtype == torch.float32
                 )
 
-    def __call__(self, states: torch.Tensor, padding: torch.Tensor, first_only: bool) -> torch.Tensor:
-        queries, keys, values = self.products["attend"](states).unflatten(2, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
-        if first_only:
-            queries, states = queries[:, :, :1], states[:, :1]
-        bias = padding if self.position_bias is None else self.position_bias(queries, keys).add_(padding)
+    def __call__(self, tokens: torch.Tensor, runs: list[_Run], first_only: bool) -> torch.Tensor:
+        projected = self.products["attend"](tokens).split([run.rows * run.length for run in runs])
+        attended = torch.cat(list(map(self._attend, projected, runs)))
+        if first_only:  # Not sooner: the kernels for a single query sum in an order that depends on the batch.
+            firsts = [0, *accumulate(run.length for run in runs for _ in range(run.rows))][:-1]
+            tokens, attended = tokens[firsts], attended[firsts]
+        tokens = _normalise(self.products["mix"](attended).add_(tokens), self.norms[0])
+        widened = self.activation(self.products["widen"](tokens))
+        return _normalise(self.products["narrow"](widened).add_(tokens), self.norms[1])
+
+    def _attend(self, projected: torch.Tensor, run: _Run) -> torch.Tensor:
+        queries, keys, values = projected.view(run.rows, run.length, 3, self.heads, -1).permute(2, 0, 3, 1, 4)
+        bias = run.padding
+        if self.position_bias is not None:
+            bias = self.position_bias(queries, keys) if bias is None else self.position_bias(queries, keys).add_(bias)
         attended = functional.scaled_dot_product_attention(queries, keys, values, attn_mask=bias, scale=self.scale)
-        states = _normalise(self.products["mix"](attended.transpose(1, 2).flatten(2)).add_(states), self.norms[0])
-        widened = self.activation(self.products["widen"](states))
-        return _normalise(self.products["narrow"](widened).add_(states), self.norms[1])
+        return attended.transpose(1, 2).flatten(2).flatten(0, 1)
 
 
 def _normalise(states: torch.Tensor, norm: torch.nn.LayerNorm) -> torch.Tensor:

@@ -8,7 +8,7 @@ from functools import cache
 import torch
 
 from ...notes import note
-from .products import FloatProduct, largest_int8_weight
+from .products import FloatProduct, int8_works
 
 PRECISIONS = ("auto", "float32", "bfloat16", "float16", "int8")
 _TIMINGS = 8
@@ -64,13 +64,18 @@ def in_fastest_float(device: torch.device) -> AbstractContextManager:
     return nullcontext() if dtype == torch.float32 else torch.autocast(device.type, dtype)
 
 
-def choose_precision(precision: str, device: torch.device) -> tuple[torch.dtype, bool]:
-    """The floating-point type, and whether matrix products use int8."""
+def choose_precision(precision: str, device: torch.device, suits_int8: bool = False) -> tuple[torch.dtype, bool]:
+    """The floating-point type, and whether matrix products use int8.
+
+    For a model that `suits_int8`, `auto` takes it in place of float32. Over a fast bfloat16 it gains little.
+    """
     if precision not in PRECISIONS:
         raise ValueError(f"Unknown precision {precision!r}: choose one of {', '.join(PRECISIONS)}.")
     if precision not in ("auto", "int8"):
         return getattr(torch, precision), False
-    int8 = precision == "int8" and device.type == "cpu" and bool(largest_int8_weight(fastest_float(device)))
+    dtype = fastest_float(device)
+    is_wanted = precision == "int8" or suits_int8 and dtype == torch.float32
+    int8 = is_wanted and device.type == "cpu" and int8_works(dtype)
     if precision == "int8" and not int8:
         note("int8 needs a CPU with AVX2, and torch's kernels for it; using `auto`.")
-    return fastest_float(device), int8
+    return dtype, int8

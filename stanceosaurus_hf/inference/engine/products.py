@@ -1,5 +1,6 @@
 """Linear layers for inference, with their weights laid out once for the processor's matrix kernels."""
 
+import math
 from collections.abc import Callable
 from functools import cache
 
@@ -8,6 +9,7 @@ from torch.nn import functional
 
 # oneDNN lays weights out for a given number of rows; any number near it runs as fast.
 TYPICAL_ROWS = 1024
+_ROTATED_CHANNELS = 32
 
 
 class FloatProduct:
@@ -38,24 +40,18 @@ def packing_works(dtype: torch.dtype) -> bool:
 
 
 @cache
-def int8_works(dtype: torch.dtype, largest_weight: int = 127) -> bool:
-    """Without VNNI, 8-bit products overflow their 16-bit sums, which this trial shows."""
-
+def int8_works(dtype: torch.dtype) -> bool:
     def linear(inputs: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor) -> torch.Tensor:
-        return Int8Product(weight.float(), bias, dtype, torch.ones(weight.shape[1]), largest_weight)(inputs)
+        return Int8Product(weight.float(), bias, dtype, torch.ones(weight.shape[1]))(inputs)
 
     return bool(torch.cpu.get_capabilities().get("avx2")) and _is_linear(linear, dtype)
-
-
-def largest_int8_weight(dtype: torch.dtype) -> int:
-    """Seven bits where eight overflow, and 0 where there are no 8-bit products at all."""
-    return next((largest for largest in (127, 63) if int8_works(dtype, largest)), 0)
 
 
 def _is_linear(linear: Callable[..., torch.Tensor], dtype: torch.dtype) -> bool:
     """Whether a private operator is there, takes our arguments, and gives what the public one gives."""
     values = torch.arange(64 * 64).sin().sign().reshape(64, 64)
-    inputs, weight, bias = values[None, :48], values[16:], values[0, :48] * 8
+    inputs, weight, bias = values[None, :48], values[16:].clone(), values[0, :48] * 8
+    weight[::2, 1::2] = -weight[::2, ::2]  # These overflow 8-bit kernels that pair other weights than neighbours.
     try:
         result = linear(inputs.to(dtype), weight.to(dtype), bias.to(dtype))
         return torch.allclose(result.float(), functional.linear(inputs, weight, bias), atol=1.5)
@@ -63,12 +59,15 @@ def _is_linear(linear: Callable[..., torch.Tensor], dtype: torch.dtype) -> bool:
         return False
 
 
-class RecordingProduct(FloatProduct):
+class RecordingProduct:
     """Notes the size of each input channel, for `Int8Product` to balance against."""
+
+    def __init__(self, weight: torch.Tensor, bias: torch.Tensor, dtype: torch.dtype) -> None:
+        self.weight, self.bias = weight, bias
 
     def __call__(self, inputs: torch.Tensor) -> torch.Tensor:
         self.channel_peaks = inputs.flatten(0, -2).abs().amax(0).float()
-        return super().__call__(inputs)
+        return functional.linear(inputs.float(), self.weight, self.bias).to(inputs.dtype)
 
 
 class Int8Product:
@@ -76,7 +75,8 @@ class Int8Product:
 
     A few channels and tokens of an encoder are tens of times larger than the rest, and one scale for a whole
     tensor rounds all the others away. So each token has its own scale, and half of each channel's excess is moved
-    into the weights beforehand (SmoothQuant, Xiao et al., 2023). A row's result never depends on its batch.
+    into the weights beforehand (SmoothQuant, Xiao et al., 2023). With `rotates`, a spike in any channel is then
+    spread over its neighbours by a Hadamard matrix, which the weights undo. A row's result never depends on its batch.
     """
 
     def __init__(
@@ -85,21 +85,29 @@ class Int8Product:
         bias: torch.Tensor,
         dtype: torch.dtype,
         channel_peaks: torch.Tensor,
-        largest_weight: int = 127,
+        rotates: bool = False,
     ) -> None:
         peaks = channel_peaks.clamp(min=channel_peaks.median().clamp(min=1e-5))
         excess = (peaks / weight.abs().amax(0).clamp(min=1e-5)).sqrt()
         self.shrink = (1 / excess).to(dtype)
-        weight = weight / self.shrink.float()
-        self.scales = weight.abs().amax(1).clamp(min=1e-12) / largest_weight
-        rounded = (weight / self.scales[:, None]).round().to(torch.int8)
+        self.rotation = _hadamard(math.gcd(weight.shape[1], _ROTATED_CHANNELS)) if rotates else None
+        weight = self._rotated(weight / self.shrink.float())
+        # Without VNNI, the products of two neighbouring weights are summed in 16 bits, so their sum must fit in 8.
+        neighbours = weight[:, :-1:2] + weight[:, 1::2]
+        self.scales = torch.maximum(_largest(weight), _largest(neighbours)).flatten() / 127
+        rounded = weight.div_(self.scales[:, None]).round_().to(torch.int8)
         self.weight = torch.ops.onednn.qlinear_prepack(rounded, [TYPICAL_ROWS, weight.shape[1]])
         self.zero_points = torch.zeros(len(weight), dtype=torch.long)
         self.bias = bias.to(dtype)
 
+    def _rotated(self, values: torch.Tensor) -> torch.Tensor:
+        if self.rotation is None:
+            return values
+        return (values.reshape(-1, len(self.rotation)) @ self.rotation.to(values.dtype)).view(values.shape)
+
     def __call__(self, inputs: torch.Tensor) -> torch.Tensor:
-        inputs = inputs * self.shrink
-        step = torch.maximum(inputs.amax(-1, keepdim=True), -inputs.amin(-1, keepdim=True)).clamp_(min=1e-12) / 126
+        inputs = self._rotated(inputs * self.shrink)
+        step = _largest(inputs) / 126
         # Unsigned, since oneDNN has no fast kernel for signed inputs; the half makes the cast round to nearest.
         rounded = inputs.float().div_(step.float()).add_(128.5).to(torch.uint8)
         operands = (rounded, self.weight, self.scales, self.zero_points, inputs.dtype)
@@ -107,6 +115,16 @@ class Int8Product:
             return torch.addcmul(self.bias, _opaque_int8_linear(*operands), step)
         products = _int8_linear(*operands)
         return torch.addcmul(self.bias, products, step, out=products)
+
+
+def _largest(values: torch.Tensor) -> torch.Tensor:
+    return torch.maximum(values.amax(-1, keepdim=True), -values.amin(-1, keepdim=True)).clamp_(min=1e-12)
+
+
+def _hadamard(size: int) -> torch.Tensor:
+    if size == 1:
+        return torch.ones(1, 1)
+    return torch.kron(torch.tensor([[1.0, 1.0], [1.0, -1.0]]) * 0.5**0.5, _hadamard(size // 2))
 
 
 def _int8_linear(

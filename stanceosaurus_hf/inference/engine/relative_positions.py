@@ -37,12 +37,12 @@ class PositionBias:
         self.longest = longest
 
     def __call__(self, queries: torch.Tensor, keys: torch.Tensor) -> torch.Tensor:
-        """From (batch, heads, tokens, width) to (batch, heads, queries, keys). Queries may stop short of the keys."""
+        """From (batch, heads, tokens, width) to (batch, heads, queries, keys)."""
         length = keys.shape[2]
         window = slice(self.longest - length, self.longest + length - 1)
         from_queries = _by_pair(queries, self.keys[:, window], length)
         from_keys = _by_pair(keys, self.queries[:, window], length)
-        return from_queries + from_keys.transpose(2, 3)[:, :, : queries.shape[2]]
+        return from_queries + from_keys.transpose(2, 3)
 
 
 def _by_pair(states: torch.Tensor, by_distance: torch.Tensor, length: int) -> torch.Tensor:

@@ -15,6 +15,8 @@ from .encoder import build_encoder
 from .hardware import choose_device, choose_precision
 
 Item = TypeVar("Item")
+# By benchmarks/stance_precision.py. An edition named with "@" keeps the labels that it had.
+_CHECKED_IN_INT8 = ("stance", "stance-multilingual")
 
 
 class Runner(ABC):
@@ -24,7 +26,7 @@ class Runner(ABC):
         self.config = load_config(model)
         self._languages = tuple(getattr(self.config, "languages", None) or ())
         self._source, self._precision, self._device = model, precision, choose_device(device)
-        self._dtype, self._int8 = choose_precision(precision, self._device)
+        self._dtype, self._int8 = choose_precision(precision, self._device, model in _CHECKED_IN_INT8)
 
     @abstractmethod
     def _with_model(self, model: str) -> Self: ...

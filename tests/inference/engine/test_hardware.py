@@ -54,9 +54,23 @@ def test_a_changed_private_operator_gives_way_to_the_public_one(operator, tiny_s
 @pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx2"), reason="oneDNN's kernels need AVX2")
 def test_the_tested_torch_keeps_the_fast_kernels():
     assert products.packing_works(torch.float32)
-    assert products.largest_int8_weight(torch.float32) >= 63
-    if torch.cpu.get_capabilities().get("avx512_vnni"):
-        assert products.int8_works(torch.float32)
+    assert products.int8_works(torch.float32)
+
+
+@pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx2"), reason="oneDNN's kernels need AVX2")
+@pytest.mark.parametrize(
+    ("model", "precision", "fastest", "rounds"),
+    [
+        ("stance", "auto", torch.float32, True),
+        ("stance-multilingual", "auto", torch.float32, True),
+        ("stance", "float32", torch.float32, False),
+        ("stance", "auto", torch.bfloat16, False),
+        ("stance@2", "auto", torch.float32, False),
+    ],
+)
+def test_auto_takes_int8_in_place_of_float32_for_checked_models(model, precision, fastest, rounds, monkeypatch):
+    monkeypatch.setattr(hardware, "fastest_float", lambda device: fastest)
+    assert StanceScorer(model, precision, "cpu")._int8 == rounds
 
 
 @pytest.mark.parametrize(

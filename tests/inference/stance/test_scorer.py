@@ -3,7 +3,8 @@ import torch
 from transformers import pipeline
 
 from stanceosaurus_hf import StanceModel
-from stanceosaurus_hf.inference.engine.products import largest_int8_weight
+from stanceosaurus_hf.inference.engine import hardware
+from stanceosaurus_hf.inference.engine.products import int8_works
 from stanceosaurus_hf.inference.language import foreign_language
 from stanceosaurus_hf.inference.stance.scorer import StanceScorer
 from stanceosaurus_hf.pretrained.loading import MULTILINGUAL_FALLBACK
@@ -31,9 +32,7 @@ def save_model(encoder, folder, **settings):
 def test_every_precision_gives_the_pipelines_probabilities(
     any_encoder, pooling, device, precision, tolerance, stance_rows, tmp_path
 ):
-    if precision == "int8" and (
-        device != "cpu" or "modernbert" in any_encoder.name or not largest_int8_weight(torch.float32)
-    ):
+    if precision == "int8" and (device != "cpu" or "modernbert" in any_encoder.name or not int8_works(torch.float32)):
         pytest.skip("int8 does not run on this device, or for this encoder")
     save_model(any_encoder, tmp_path, pooling=pooling, head="easyadapt", domains=["tweets"])
     rows = [*stance_rows[20:30], {"claim": "cats can vote", "text": "no soup, yes tea " * 40}]
@@ -41,6 +40,17 @@ def test_every_precision_gives_the_pipelines_probabilities(
     expected = torch.tensor([list(result["scores"].values()) for result in detect(rows)])
     results = StanceScorer(tmp_path, precision, device).predict(rows)
     torch.testing.assert_close(probabilities(results), expected, atol=tolerance, rtol=0)
+
+
+@pytest.mark.skipif(not int8_works(torch.float32), reason="no 8-bit products here")
+def test_a_rounded_row_does_not_depend_on_its_batch(any_encoder, stance_rows, tmp_path, monkeypatch):
+    if "modernbert" in any_encoder.name:
+        pytest.skip("int8 does not run for this encoder")
+    monkeypatch.setattr(hardware, "fastest_float", lambda device: torch.float32)
+    scorer = StanceScorer(save_model(any_encoder, tmp_path), "int8", "cpu")
+    rows = [*stance_rows[:30], {"claim": "cats can vote", "text": "no soup, yes tea " * 40}]
+    for row, among_others in zip(rows, scorer.predict(rows, states=True), strict=True):
+        assert scorer.predict(row, states=True)["states"] == pytest.approx(among_others["states"], abs=1e-5)
 
 
 def test_repeats_are_scored_once_and_each_gets_its_own_result(tiny_stance_model, monkeypatch):
