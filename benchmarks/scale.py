@@ -55,11 +55,18 @@ def write_posts(path: Path, count: int) -> None:
             writer.writerow([FIRST_ID + number, parent, date, chance.choice(CLAIMS), text])
 
 
-def run(arguments: list[str]) -> tuple[float, float]:
-    """The seconds and the peak resident megabytes of one command."""
-    started = time.perf_counter()
-    command = [sys.executable, "-m", "stanceosaurus_hf", "classify", "--quiet", *arguments]
-    _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
+def make_tiny_models(folder: Path) -> None:
+    """A child's peak memory starts from its parent's, so this process must never import torch."""
+    builder = multiprocessing.get_context("spawn").Process(target=save_tiny_models, args=(folder,))
+    builder.start()
+    builder.join()
+
+
+def run(arguments: list[str], **environment: str) -> tuple[float, float]:
+    """The seconds and the peak resident megabytes of one run of Python."""
+    started, command = time.perf_counter(), [sys.executable, *arguments]
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=os.environ | environment)
+    _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"This failed: {' '.join(command)}")
     return time.perf_counter() - started, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
@@ -74,12 +81,10 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        # A child's peak memory starts from its parent's, so this process must never import torch.
-        builder = multiprocessing.get_context("spawn").Process(target=save_tiny_models, args=(folder,))
-        builder.start()
-        builder.join()
+        make_tiny_models(folder)
         posts, results = folder / "posts.csv", folder / f"results.{args.format}"
-        arguments = [str(posts), "--model", str(folder / "model"), "--output", str(results)]
+        arguments = ["-m", "stanceosaurus_hf", "classify", "--quiet", str(posts), "--output", str(results)]
+        arguments += ["--model", str(folder / "model")]
         arguments += ["--report", str(folder / "report.html")] * args.report
 
         write_posts(posts, 1)

@@ -3,7 +3,7 @@
 python benchmarks/stance_gate.py CANDIDATE NAME DATA_DIR
 
 The dev sets are the `validation` sources of recipes/stance-agreement.yaml, or of its multilingual counterpart.
-Predictions are kept in DATA_DIR/predictions.
+Both models read them in int8, and the predictions are kept in DATA_DIR/predictions.
 """
 
 import argparse
@@ -50,7 +50,7 @@ def checks(candidate: str, name: str, data_dir: Path) -> Iterator[Check]:
     english = name != "stance-multilingual"
     for source in load_recipe("stance-agreement" if english else "stance-multilingual-agreement").validation:
         gold = gold_file(source, data_dir)
-        ours, theirs = (predictions_file(model, gold) for model in (candidate, name))
+        ours, theirs = (predictions_file(model, gold, "int8") for model in (candidate, name))
         yield dev_set_check(f"{source.name}, {source.scheme or '5-way'}", compared(gold, ours, source.scheme, theirs))
     ours, theirs = (passes(model, english, kept_in=data_dir / "predictions") for model in (candidate, name))
     yield from (behaviour_check(behaviour, theirs[behaviour], ours[behaviour]) for behaviour in ours)

@@ -2,13 +2,14 @@
 
 python benchmarks/stance_speed.py DATA_DIR [--model stance] [--posts 192] [--avx2]
 
-It needs `pip install openvino`, and an otherwise idle machine. Loading the model is not timed. Ours read a long post
-whole, and the others only its opening. `--avx2` holds torch and OpenVINO to AVX2, as on most laptops; ONNX Runtime
-cannot be held, so it keeps all that the CPU has.
+It needs `pip install openvino`, and an otherwise idle machine. Loading the model is not timed. The posts are a sample
+of those in RumourEval's test set that fit in one input, since the others would read only a longer one's opening.
+`--avx2` holds torch and OpenVINO to AVX2, as on most laptops; ONNX Runtime cannot be held, and keeps the rest.
 """
 
 import argparse
 import os
+import random
 import sys
 import tempfile
 import time
@@ -26,6 +27,7 @@ from stanceosaurus_hf.inference.engine.batching import batch_tokens, in_batches
 from stanceosaurus_hf.inference.engine.hardware import fastest_float
 from stanceosaurus_hf.inference.stance.scorer import StanceScorer
 from stanceosaurus_hf.modeling.text import text_pair, tokenize_rows
+from stanceosaurus_hf.modeling.windows import read_rows
 from stanceosaurus_hf.training.sources import Source, read_source
 
 Rows = list[dict[str, Any]]
@@ -110,24 +112,23 @@ def runtimes(model: StanceModel) -> Iterator[tuple[str, Callable[..., Any]]]:
         yield "OpenVINO", lambda ids, mask: compiled([ids.numpy(), mask.numpy()])[0]
 
 
-def paths(name: str) -> Iterator[tuple[str, Labeller]]:
-    model, _ = load_model(name)
+def paths(name: str, model: StanceModel) -> Iterator[tuple[str, Labeller]]:
     yield f"Stock pipeline, batch {STOCK_BATCH_SIZE}", stock_pipeline(model, STOCK_BATCH_SIZE)
     for title, logits_of in runtimes(model):
         yield f"{title}, sorted", sorted_by_length(model, logits_of)
     precisions = ["float32", "auto"]
     if fastest_float(CPU) == torch.bfloat16:
         yield "Stock model, sorted, bfloat16", sorted_by_length(model, Logits(model.to(torch.bfloat16)))
-        precisions.append("bfloat16")
-    for precision in [*precisions, "int8"]:
+        precisions.append("int8")
+    for precision in precisions:
         yield f"`--precision {precision}`", ours(name, precision)
 
 
-def compare_speed(name: str, rows: Rows) -> None:
+def compare_speed(name: str, model: StanceModel, rows: Rows) -> None:
     print(f"{len(rows)} posts, {torch.get_num_threads()} threads, {torch.backends.cpu.get_cpu_capability()}")
     print("\n| Path | Posts a second | Same label as the first |\n| --- | --- | --- |")
     exact = None
-    for title, label_all in paths(name):
+    for title, label_all in paths(name, model):
         label_all(rows[:2])
         seconds, labels = timed(partial(label_all, rows))
         exact = exact or labels
@@ -143,7 +144,11 @@ def main() -> None:
     args = parser.parse_args()
     if args.avx2 and not AVX2_ONLY.items() <= os.environ.items():
         os.execve(sys.executable, [sys.executable, *sys.argv], os.environ | AVX2_ONLY)  # read once, as torch loads
-    compare_speed(args.model, read_source(Source("rumoureval2019", split="test", limit=args.posts), args.data_dir))
+    model, tokenizer = load_model(args.model)
+    rows = read_source(Source("rumoureval2019", split="test"), args.data_dir)
+    readings = zip(rows, read_rows(rows, tokenizer, model.config), strict=True)
+    fitting = [row for row, reading in readings if len(reading.windows) == 1]
+    compare_speed(args.model, model, random.Random(0).sample(fitting, args.posts))
 
 
 if __name__ == "__main__":

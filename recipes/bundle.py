@@ -1,4 +1,4 @@
-"""Makes a finished run the next edition of a bundled model.
+"""Makes a finished run the next edition of a bundled model. A stance run's adapter is rounded in place first.
 
 python recipes/bundle.py RUN_DIR NAME && python -m stanceosaurus_hf.hub.bundled_cards
 """
@@ -10,6 +10,9 @@ import subprocess
 import sys
 from pathlib import Path
 from typing import Any
+
+from peft.utils import SAFETENSORS_WEIGHTS_NAME
+from safetensors.torch import load_file, save_file
 
 from stanceosaurus_hf.hub.training_facts import RUN_FILE
 from stanceosaurus_hf.modeling.card_edits import CARD_FILE
@@ -37,6 +40,16 @@ def portable_record(run_dir: Path) -> dict[str, Any]:
     return record
 
 
+def round_adapter(run_dir: Path) -> None:
+    """Leaves each LoRA matrix 256 values at most, which the wheel's compression stores in little over a byte."""
+    weights = load_file(path := run_dir / SAFETENSORS_WEIGHTS_NAME)
+    for name, values in weights.items():
+        if ".lora_" in name and values.any():
+            step = 2 ** (values.float().abs().max() / 127).log2().ceil()
+            weights[name] = ((values.float() / step).round() * step + 0).to(values.dtype)  # and no negative zero
+    save_file({name: values.clone() for name, values in weights.items()}, path, metadata={"format": "pt"})
+
+
 def new_folder(name: str) -> Path:
     """The edition that it follows stays, with its card."""
     if name not in bundled_models():
@@ -53,6 +66,7 @@ def main() -> None:
     record = portable_record(args.run_dir)
     is_gated = args.name in bundled_models() and record["recipe"]["task"] == "stance"
     if is_gated:
+        round_adapter(args.run_dir)
         data_dir = json.loads((args.run_dir / RUN_FILE).read_bytes())["recipe"]["data_dir"]
         if subprocess.run([sys.executable, GATE, args.run_dir.resolve(), args.name, data_dir]).returncode:
             sys.exit(f"{args.run_dir} is not bundled.")

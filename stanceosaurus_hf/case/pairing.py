@@ -20,7 +20,7 @@ from .folder.claims import EVERY, StoredClaim
 from .folder.files import Folder
 from .folder.json_cells import from_json, question_json, to_json
 from .folder.posts import stored_posts
-from .folder.threads import ancestors
+from .folder.threads import Ancestry
 from .identity import content_digest, digest
 from .workers import Predict, Workers, run_tasks
 
@@ -65,13 +65,14 @@ def pair_threads(
     posts = zip(stored_posts(folder, chosen), folder.database.execute(_ITS_CLAIMS.format(chosen)), strict=True)
 
     def pairs() -> Iterator[tuple]:
+        ancestry = Ancestry(folder)
         for (number, post), [its] in reporting(posts, "Pairing", None, progress):
             if post.problem or post.is_empty:
                 continue
             fields, wanted = post.fields, [*every, *filter(texts.__contains__, map(int, its.split(",") if its else ()))]
             question = {name: fields[name] for name in ("text", "parent_text", "link_titles")}
             question |= {name: fields[name] for name in ("domain", "quoted_text") if fields.get(name)}
-            question |= ancestors(folder, number, fields) if fields["parent_text"] else {}
+            question |= ancestry.of(number, fields) if fields["parent_text"] else {}
             content = "" if folder.is_temporary else content_digest(question)  # for reviews
             for claim, similarity in (dict.fromkeys(wanted) | matches(number)).items():
                 text = question_json(question | {"claim": texts[claim]})

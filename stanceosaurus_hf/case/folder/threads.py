@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache, partial
 from itertools import filterfalse, groupby, islice
 from operator import itemgetter
 
@@ -12,6 +13,7 @@ from .files import Folder
 from .posts import shown_id, stored_post
 
 _BARE_WORDS, _BARE_BYTES, _MOST_ANCESTORS = 6, 72, 100
+_STEPS_KEPT = 16_384
 _MAY_BE_NAME_OR_LINK = re.compile(r"[@/]|www\.", re.IGNORECASE)
 _PLACE = """post.number, post.platform, post.origin, post.words,
     (SELECT group_concat(claim) FROM own_claims WHERE own_claims.post = post.number)"""
@@ -92,21 +94,33 @@ def _may_be_bare(text: str) -> bool:
     return is_short and bool(text.strip())
 
 
-def ancestors(folder: Folder, number: int, fields: Row) -> Row:
-    """The cell `ancestor_texts`, nearest first, for a bare reply to a bare reply: each takes its side from above."""
-    texts: list[str] = []
-    climbed, is_bare = {number}, _may_be_bare(fields["parent_text"]) and _may_be_bare(fields["text"])
-    while is_bare and len(texts) < _MOST_ANCESTORS:
-        number = folder.value("SELECT parent FROM posts WHERE number = ?", number)
-        if number is None or number in climbed or not (text := stored_post(folder, number).fields["parent_text"]):
-            break
-        climbed.add(number)
-        texts.append(text)
-        is_bare = _may_be_bare(text)
-    return {"ancestor_texts": texts} if texts else {}
+class Ancestry:
+    """Remembers its steps, which a thread's replies share. So it holds only while no post changes."""
+
+    def __init__(self, folder: Folder) -> None:
+        self._step = lru_cache(_STEPS_KEPT)(partial(_step_up, folder))
+
+    def of(self, number: int, fields: Row) -> Row:
+        """`ancestor_texts`, nearest first, for a bare reply to a bare reply, whose side comes from above."""
+        texts: list[str] = []
+        climbed, is_bare = {number}, _may_be_bare(fields["parent_text"]) and _may_be_bare(fields["text"])
+        while is_bare and len(texts) < _MOST_ANCESTORS:
+            number, text, is_bare = self._step(number)
+            if not text or number in climbed:
+                break
+            climbed.add(number)
+            texts.append(text)
+        return {"ancestor_texts": texts} if texts else {}
+
+
+def _step_up(folder: Folder, number: int) -> tuple[int, str, bool]:
+    """The parent, the text that it answers, and whether that may be bare."""
+    parent = folder.value("SELECT parent FROM posts WHERE number = ?", number)
+    text = "" if parent is None else stored_post(folder, parent).fields["parent_text"]
+    return parent, text, _may_be_bare(text)
 
 
 def fields_in_thread(folder: Folder, number: int) -> Row:
     """With all the context that makes two posts copies, and the id that is shown."""
     post = stored_post(folder, number)
-    return post.fields | ancestors(folder, number, post.fields) | {"id": shown_id(folder, number, post)}
+    return post.fields | Ancestry(folder).of(number, post.fields) | {"id": shown_id(folder, number, post)}

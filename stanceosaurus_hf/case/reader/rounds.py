@@ -15,7 +15,7 @@ from ..folder.backup import back_up_case
 from ..folder.files import Folder
 from ..folder.posts import stored_posts
 from ..folder.reader_answers import Answer, save_answer, standing_answers, stored_answers, take_back
-from ..folder.threads import ancestors
+from ..folder.threads import Ancestry
 from ..review.learning import FEWEST_REVIEWS
 from ..review.state import ReviewState
 from .choosing import choose, round_size, worth
@@ -55,7 +55,7 @@ class _Rounds:
         folder, state, number = self._folder, self._state, int(self._state.posts[index])
         fields = fields or next(stored_posts(folder, "posts.number = ?", number))[1].fields
         claim = state.stored_claims[state.claims[index]].claim.text
-        return side_question(fields | ancestors(folder, number, fields) | {"claim": claim}, state.labels)
+        return side_question(fields | Ancestry(folder).of(number, fields) | {"claim": claim}, state.labels)
 
     def run(self) -> None:
         asking, state, unanswered = self._asking, self._state, self._use_stored_answers()
