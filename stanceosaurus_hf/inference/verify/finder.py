@@ -14,6 +14,7 @@ from ..engine.batching import batch_tokens, in_batches
 from ..engine.runner import Runner
 from .fact_checks import read_with_fact_checks
 from .topic_gate import TopicGate
+from .verdicts import VerdictReader
 
 _ENGLISH, _MULTILINGUAL = "finding", "finding-multilingual"
 _CHARACTERS_PER_TOKEN = 4
@@ -30,12 +31,15 @@ class Finder(Runner):
         super().__init__(model, precision, device)
         if not isinstance(self.config, FindingConfig):
             raise ValueError(f"{model} is not a finding model; use `{_ENGLISH}` or `{_MULTILINGUAL}`.")
-        # The gate's encoder is a download, which somebody with a model of their own has not asked for.
-        self._gate = TopicGate(str(self._device)) if model in (_ENGLISH, _MULTILINGUAL) else None
+        # Their encoders are downloads, which somebody with a model of their own has not asked for.
+        is_bundled = model in (_ENGLISH, _MULTILINGUAL)
+        self._gate = TopicGate(str(self._device)) if is_bundled else None
+        self._verdicts = VerdictReader(str(self._device)) if is_bundled else None
 
     def find(self, rows: Sequence[Mapping[str, Any]], progress: bool = False) -> list[dict[str, Any]]:
         def find_with(finder: Finder, own: list[Mapping[str, Any]]) -> list[dict[str, Any]]:
-            read = partial(read_with_fact_checks, partial(finder._read_any_language, progress=progress))
+            plainly = partial(finder._read_any_language, progress=progress)
+            read = partial(read_with_fact_checks, plainly, read_rating=self._verdicts)
             return find(own, finder.config, read, finder._weigh, self._gate)
 
         return self._route(rows, lambda row: [str(row["claim"] or "")], find_with)

@@ -13,7 +13,6 @@ _RATINGS = {
         *("true", "mostly true", "correct", "mostly-correct", "accurate", "verified", "fact", "truth", "mostly truth"),
         *("true messages", "correct attribution", "authorship confirmed", "confirmed authorship", "in-the-green"),
         *("a little baloney", "supported", "supports", "real"),
-        *("verdadero", "cierto", "правда", "सच", "सही", "صحيح"),
     ),
     "refuted": (
         *("false", "mostly false", "barely true", "pants on fire", "incorrect", "fake", "fake news", "fiction"),
@@ -22,8 +21,7 @@ _RATINGS = {
         *("inaccurate attribution", "incorrect attribution", "distorts the facts", "no evidence", "unsupported"),
         *("we rate this claim false", "huckster propaganda", "a lot of baloney", "3 pinnochios", "4 pinnochios"),
         *("refuted", "refutes", "hoax", "wrong", "not true", "altered", "satire", "baseless", "inaccurate"),
-        *("three pinocchios", "four pinocchios", "falso", "bulo", "engañoso", "ложь", "фейк", "неправда"),
-        *("गलत", "ग़लत", "झूठ", "फर्जी", "भ्रामक", "خطأ", "زائف", "كاذب", "مضلل", "غير صحيح"),
+        *("three pinocchios", "four pinocchios"),
     ),
 }
 _SIDES = {rating: side for side, ratings in _RATINGS.items() for rating in ratings}

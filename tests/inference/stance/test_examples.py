@@ -41,9 +41,9 @@ def case(text, *values):
     return pytest.param(*values, id=text[:30], marks=marks)
 
 
-@pytest.fixture(scope="module")
-def scorer():
-    return StanceScorer(precision="float32")
+@pytest.fixture(scope="module", params=["float32", "auto"])
+def scorer(request):
+    return StanceScorer(precision=request.param)
 
 
 @pytest.mark.parametrize(("page", "claim", "text", "parent", "side"), [case(each[2], *each) for each in QUOTED])

@@ -7,6 +7,7 @@ import pytest
 
 from stanceosaurus_hf import Verifier
 from stanceosaurus_hf.inference.verify.ratings import side_of
+from stanceosaurus_hf.services.evidence.factchecks import _review
 
 pytestmark = pytest.mark.pretrained
 PLAIN = [json.loads(line) for line in Path(__file__).with_name("plain_evidence.jsonl").read_bytes().splitlines()]
@@ -70,3 +71,37 @@ def test_an_off_topic_passage_is_not_read(verifier):
 def test_a_language_that_the_rating_model_cannot_read_is_warned_of(verifier):
     row = {"claim": "Правительство закрыло все школы.", "evidence": ["Школы работают как обычно."]}
     assert "does not read this language (ru)" in verifier.predict(row)["warning"]
+
+
+def rated(claim, rating):
+    return _review({"text": claim}, {"textualRating": rating, "publisher": {"name": "Verifica"}})["snippet"]
+
+
+VACCINE = "A vacina contra a gripe causa autismo em crianças."
+BRIDGE = "Le pont de Valmont est fermé depuis lundi."
+
+
+@pytest.mark.parametrize(
+    ("claim", "passage", "finding"),
+    [
+        (STRIKE, rated(STRIKE, "Richtig"), "supported"),
+        (STRIKE, rated(STRIKE, "Niet juist"), "refuted"),
+        (STRIKE, rated(STRIKE, "Half true"), "insufficient"),
+        (STRIKE, rated(STRIKE, "That is untrue. Only fifty did, and on another day."), "refuted"),
+        (VACCINE, rated(VACCINE, "Falso"), "refuted"),
+        (VACCINE, rated(VACCINE, "FALSO!"), "refuted"),
+        (BRIDGE, f"Trompeur: {BRIDGE}", "refuted"),
+        (BRIDGE, f"Vrai : {BRIDGE}", "supported"),
+        pytest.param(
+            BRIDGE,
+            f"Circulation : {BRIDGE}",
+            "supported",
+            marks=pytest.mark.xfail(strict=True, reason="The multilingual model takes this for only discussing."),
+        ),
+        (STRIKE, f"Trompeur: {STRIKE}", "refuted"),
+        (STRIKE, f"Debunked: {STRIKE}", "refuted"),
+        (STRIKE, f"Hospital chaos: {STRIKE}", "supported"),
+    ],
+)
+def test_a_verdict_in_any_language(verifier, claim, passage, finding):
+    assert verifier.predict((claim, [passage]))["finding"] == finding

@@ -6,6 +6,7 @@ from stanceosaurus_hf.modeling.finding_results import Pair
 from stanceosaurus_hf.services.evidence.factchecks import _review
 
 CLAIM, OPPOSITE, OTHER = "The mill has closed.", "The mill is open.", "Cats can vote."
+LEARNT = {"Falso": "refuted", "Faux": "refuted"}
 
 
 def review(quoted, rating):
@@ -28,14 +29,16 @@ def read(pairs):
         (review(OPPOSITE, "False"), "discussing"),
         (review(OTHER, "False"), "irrelevant"),
         (f"Mill shuts. {review(OTHER, 'True')} {review(CLAIM, 'False')}", "refuting"),
-        (review(CLAIM, "Needs context"), "querying"),
+        (review(CLAIM, "Needs context"), "discussing"),
+        (review(OPPOSITE, "Half true"), "discussing"),
         (OPPOSITE, "refuting"),
         (f"Pants on Fire: {CLAIM}", "refuting"),
         (f"Mostly True: {CLAIM}", "supporting"),
         (f"FALSE: {OTHER} {CLAIM}", "supporting"),
+        (f"Faux : {CLAIM}", "refuting"),
         (f"Update: {CLAIM}", "querying"),
     ],
 )
 def test_a_verdict_counts_as_far_as_the_rated_claim_is_ours(text, stance):
-    (chances,) = read_with_fact_checks(read, [Pair(CLAIM, text)])
+    (chances,) = read_with_fact_checks(read, [Pair(CLAIM, text)], lambda rating, _: LEARNT.get(rating, "neither"))
     assert STANCES[chances.index(max(chances))] == stance and sum(chances) == pytest.approx(1)
