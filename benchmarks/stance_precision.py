@@ -1,6 +1,6 @@
 """What a faster precision changes on each test set, against float32.
 
-python benchmarks/stance_precision.py MODEL DATA_DIR [--precision int8] [--other-languages]
+python benchmarks/stance_precision.py MODEL DATA_DIR [--precision int8] [--other-languages] [--avx2]
 
 Predictions are kept in DATA_DIR/predictions.
 """
@@ -9,7 +9,7 @@ import argparse
 from pathlib import Path
 from statistics import fmean
 
-from stance_sets import ENGLISH_SETS, OTHER_SETS, compared, gold_file, predictions_file
+from stance_sets import ENGLISH_SETS, OTHER_SETS, compared, gold_file, hold_to_avx2, predictions_file
 
 from stanceosaurus_hf.posts.tables import read_rows
 from stanceosaurus_hf.terminal import markdown_table, percent
@@ -21,7 +21,10 @@ def main() -> None:
     parser.add_argument("data_dir", type=Path)
     parser.add_argument("--precision", default="int8")
     parser.add_argument("--other-languages", action="store_true")
+    parser.add_argument("--avx2", action="store_true", help="as on most laptops")
     args = parser.parse_args()
+    if args.avx2:
+        hold_to_avx2()
     lines = []
     for source in OTHER_SETS if args.other_languages else ENGLISH_SETS:
         gold = gold_file(source, args.data_dir)

@@ -20,6 +20,7 @@ from typing import Any
 
 import onnxruntime
 import torch
+from stance_sets import hold_to_avx2
 from transformers import pipeline
 
 from stanceosaurus_hf import StanceModel, load_model
@@ -33,7 +34,6 @@ from stanceosaurus_hf.training.sources import Source, read_source
 Rows = list[dict[str, Any]]
 CPU = torch.device("cpu")
 STOCK_BATCH_SIZE = 4
-AVX2_ONLY = {"ATEN_CPU_CAPABILITY": "avx2", "ONEDNN_MAX_CPU_ISA": "AVX2", "MKL_ENABLE_INSTRUCTIONS": "AVX2"}
 Labeller = Callable[[Rows], list[str]]
 
 
@@ -119,7 +119,7 @@ def paths(name: str, model: StanceModel) -> Iterator[tuple[str, Labeller]]:
     precisions = ["float32", "auto"]
     if fastest_float(CPU) == torch.bfloat16:
         yield "Stock model, sorted, bfloat16", sorted_by_length(model, Logits(model.to(torch.bfloat16)))
-        precisions.append("int8")
+        precisions.append("bfloat16")
     for precision in precisions:
         yield f"`--precision {precision}`", ours(name, precision)
 
@@ -142,8 +142,8 @@ def main() -> None:
     parser.add_argument("--posts", type=int, default=192)
     parser.add_argument("--avx2", action="store_true")
     args = parser.parse_args()
-    if args.avx2 and not AVX2_ONLY.items() <= os.environ.items():
-        os.execve(sys.executable, [sys.executable, *sys.argv], os.environ | AVX2_ONLY)  # read once, as torch loads
+    if args.avx2:
+        hold_to_avx2()
     model, tokenizer = load_model(args.model)
     rows = read_source(Source("rumoureval2019", split="test"), args.data_dir)
     readings = zip(rows, read_rows(rows, tokenizer, model.config), strict=True)

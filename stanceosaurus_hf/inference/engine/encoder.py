@@ -135,24 +135,17 @@ class _Layer:
         self, layer: torch.nn.Module, positions: torch.Tensor | None, longest: int, dtype: torch.dtype, recording: bool
     ) -> None:
         attention = layer.attention.self
-        # The inputs of "narrow" have spikes in any channel. Beside a fast bfloat16, rotating costs what it saves.
-        rounded = ("attend", "mix", "widen", *["narrow"] * (dtype == torch.float32)) if recording else ()
-        self.products: dict[str, Product] = {
-            name: (RecordingProduct if name in rounded else FloatProduct)(*pair, dtype)
-            for name, pair in _weights(layer).items()
-        }
+        product = RecordingProduct if recording else FloatProduct
+        self.products: dict[str, Product] = {name: product(*pair, dtype) for name, pair in _weights(layer).items()}
         self.heads = attention.num_attention_heads
         self.position_bias = None if positions is None else PositionBias(attention, positions, longest, dtype)
-        self.scale = self.position_bias.scale if self.position_bias else attention.attention_head_size**-0.5
         self.activation = layer.intermediate.intermediate_act_fn
         self.norms = layer.attention.output.LayerNorm, layer.output.LayerNorm
 
     def quantise(self, dtype: torch.dtype) -> None:
         for name, seen in self.products.items():
             if isinstance(seen, RecordingProduct):
-                self.products[name] = Int8Product(
-                    seen.weight, seen.bias, dtype, seen.channel_peaks, rotates=dtype == torch.float32
-                )
+                self.products[name] = Int8Product(seen.weight, seen.bias, dtype, seen.channel_peaks, rotates=True)
 
     def __call__(self, tokens: torch.Tensor, runs: list[_Run], first_only: bool) -> torch.Tensor:
         projected = self.products["attend"](tokens).split([run.rows * run.length for run in runs])
@@ -165,11 +158,11 @@ class _Layer:
         return _normalise(self.products["narrow"](widened).add_(tokens), self.norms[1])
 
     def _attend(self, projected: torch.Tensor, run: _Run) -> torch.Tensor:
-        queries, keys, values = projected.view(run.rows, run.length, 3, self.heads, -1).permute(2, 0, 3, 1, 4)
-        bias = run.padding
-        if self.position_bias is not None:
-            bias = self.position_bias(queries, keys) if bias is None else self.position_bias(queries, keys).add_(bias)
-        attended = functional.scaled_dot_product_attention(queries, keys, values, attn_mask=bias, scale=self.scale)
+        parts = projected.view(run.rows, run.length, 3, self.heads, -1).permute(2, 0, 3, 1, 4)
+        if self.position_bias is None:
+            attended = functional.scaled_dot_product_attention(*parts, attn_mask=run.padding)
+        else:
+            attended = self.position_bias.attend(parts, run.padding)
         return attended.transpose(1, 2).flatten(2).flatten(0, 1)
 
 

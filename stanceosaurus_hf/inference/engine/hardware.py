@@ -67,14 +67,14 @@ def in_fastest_float(device: torch.device) -> AbstractContextManager:
 def choose_precision(precision: str, device: torch.device, suits_int8: bool = False) -> tuple[torch.dtype, bool]:
     """The floating-point type, and whether matrix products use int8.
 
-    For a model that `suits_int8`, `auto` takes it in place of float32. Over a fast bfloat16 it gains little.
+    `auto` takes int8 for a model that `suits_int8`, except beside AMX's bfloat16, where it has not been timed.
     """
     if precision not in PRECISIONS:
         raise ValueError(f"Unknown precision {precision!r}: choose one of {', '.join(PRECISIONS)}.")
     if precision not in ("auto", "int8"):
         return getattr(torch, precision), False
     dtype = fastest_float(device)
-    is_wanted = precision == "int8" or suits_int8 and dtype == torch.float32
+    is_wanted = precision == "int8" or suits_int8 and not torch.cpu.get_capabilities().get("amx_bf16")
     int8 = is_wanted and device.type == "cpu" and int8_works(dtype)
     if precision == "int8" and not int8:
         note("int8 needs a CPU with AVX2, and torch's kernels for it; using `auto`.")

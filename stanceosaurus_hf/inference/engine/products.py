@@ -106,10 +106,10 @@ class Int8Product:
         return (values.reshape(-1, len(self.rotation)) @ self.rotation.to(values.dtype)).view(values.shape)
 
     def __call__(self, inputs: torch.Tensor) -> torch.Tensor:
-        inputs = self._rotated(inputs * self.shrink)
-        step = _largest(inputs) / 126
+        balanced = self._rotated(inputs * self.shrink).float()
+        step = (_largest(balanced) / 126).to(inputs.dtype)
         # Unsigned, since oneDNN has no fast kernel for signed inputs; the half makes the cast round to nearest.
-        rounded = inputs.float().div_(step.float()).add_(128.5).to(torch.uint8)
+        rounded = balanced.div_(step.float()).add_(128.5).to(torch.uint8)
         operands = (rounded, self.weight, self.scales, self.zero_points, inputs.dtype)
         if torch.compiler.is_compiling():
             return torch.addcmul(self.bias, _opaque_int8_linear(*operands), step)

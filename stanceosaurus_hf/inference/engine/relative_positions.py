@@ -44,6 +44,14 @@ class PositionBias:
         from_keys = _by_pair(keys, self.queries[:, window], length)
         return from_queries + from_keys.transpose(2, 3)
 
+    def attend(self, parts: torch.Tensor, padding: torch.Tensor | None) -> torch.Tensor:
+        """Attention over stacked queries, keys and values. With the bias at hand, plain products beat a fused kernel."""
+        queries, keys, values = parts.transpose(1, 2).contiguous()  # Heads first, as `_by_pair` multiplies them.
+        bias = self(queries.transpose(0, 1), keys.transpose(0, 1))
+        scores = (bias if padding is None else bias.add_(padding)).transpose(0, 1).flatten(0, 1)
+        scores.baddbmm_(queries.flatten(0, 1), keys.flatten(0, 1).transpose(1, 2), alpha=self.scale)
+        return torch.bmm(scores.softmax(-1), values.flatten(0, 1)).view_as(values).transpose(0, 1)
+
 
 def _by_pair(states: torch.Tensor, by_distance: torch.Tensor, length: int) -> torch.Tensor:
     """Scores each token against every distance, then shifts each row so that columns are the other token."""

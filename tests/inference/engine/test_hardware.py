@@ -59,17 +59,17 @@ def test_the_tested_torch_keeps_the_fast_kernels():
 
 @pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx2"), reason="oneDNN's kernels need AVX2")
 @pytest.mark.parametrize(
-    ("model", "precision", "fastest", "rounds"),
+    ("model", "precision", "has_amx", "rounds"),
     [
-        ("stance", "auto", torch.float32, True),
-        ("stance-multilingual", "auto", torch.float32, True),
-        ("stance", "float32", torch.float32, False),
-        ("stance", "auto", torch.bfloat16, False),
-        ("stance@2", "auto", torch.float32, False),
+        ("stance", "auto", False, True),
+        ("stance-multilingual", "auto", False, True),
+        ("stance", "float32", False, False),
+        ("stance", "auto", True, False),
+        ("stance@2", "auto", False, False),
     ],
 )
-def test_auto_takes_int8_in_place_of_float32_for_checked_models(model, precision, fastest, rounds, monkeypatch):
-    monkeypatch.setattr(hardware, "fastest_float", lambda device: fastest)
+def test_auto_takes_int8_for_checked_models(model, precision, has_amx, rounds, monkeypatch):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx2": True, "amx_bf16": has_amx})
     assert StanceScorer(model, precision, "cpu")._int8 == rounds
 
 

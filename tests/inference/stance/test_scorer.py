@@ -43,10 +43,12 @@ def test_every_precision_gives_the_pipelines_probabilities(
 
 
 @pytest.mark.skipif(not int8_works(torch.float32), reason="no 8-bit products here")
-def test_a_rounded_row_does_not_depend_on_its_batch(any_encoder, stance_rows, tmp_path, monkeypatch):
+@pytest.mark.parametrize("is_float32", [False, True])
+def test_a_rounded_row_does_not_depend_on_its_batch(is_float32, any_encoder, stance_rows, tmp_path, monkeypatch):
     if "modernbert" in any_encoder.name:
         pytest.skip("int8 does not run for this encoder")
-    monkeypatch.setattr(hardware, "fastest_float", lambda device: torch.float32)
+    if is_float32:
+        monkeypatch.setattr(hardware, "fastest_float", lambda device: torch.float32)
     scorer = StanceScorer(save_model(any_encoder, tmp_path), "int8", "cpu")
     rows = [*stance_rows[:30], {"claim": "cats can vote", "text": "no soup, yes tea " * 40}]
     for row, among_others in zip(rows, scorer.predict(rows, states=True), strict=True):
