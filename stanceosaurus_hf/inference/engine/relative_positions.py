@@ -45,7 +45,7 @@ class PositionBias:
         return from_queries + from_keys.transpose(2, 3)
 
     def attend(self, parts: torch.Tensor, padding: torch.Tensor | None) -> torch.Tensor:
-        """Attention over stacked queries, keys and values. With the bias at hand, plain products beat a fused kernel."""
+        """Attention over stacked queries, keys and values. Given the bias, plain products beat a fused kernel."""
         queries, keys, values = parts.transpose(1, 2).contiguous()  # Heads first, as `_by_pair` multiplies them.
         bias = self(queries.transpose(0, 1), keys.transpose(0, 1))
         scores = (bias if padding is None else bias.add_(padding)).transpose(0, 1).flatten(0, 1)
