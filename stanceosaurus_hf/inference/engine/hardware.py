@@ -64,18 +64,22 @@ def in_fastest_float(device: torch.device) -> AbstractContextManager:
     return nullcontext() if dtype == torch.float32 else torch.autocast(device.type, dtype)
 
 
-def choose_precision(precision: str, device: torch.device, suits_int8: bool = False) -> tuple[torch.dtype, bool]:
+def choose_precision(
+    precision: str, device: torch.device, int8_states: torch.dtype | None = None
+) -> tuple[torch.dtype, bool]:
     """The floating-point type, and whether matrix products use int8.
 
-    `auto` takes int8 for a model that `suits_int8`, except beside AMX's bfloat16, where it has not been timed.
+    `auto` takes int8 for a model whose `int8_states` are known, except beside AMX's bfloat16, where it is untimed.
     """
     if precision not in PRECISIONS:
         raise ValueError(f"Unknown precision {precision!r}: choose one of {', '.join(PRECISIONS)}.")
     if precision not in ("auto", "int8"):
         return getattr(torch, precision), False
-    dtype = fastest_float(device)
-    is_wanted = precision == "int8" or suits_int8 and not torch.cpu.get_capabilities().get("amx_bf16")
-    int8 = is_wanted and device.type == "cpu" and int8_works(dtype)
-    if precision == "int8" and not int8:
+    is_wanted = precision == "int8" or int8_states is not None and not torch.cpu.get_capabilities().get("amx_bf16")
+    if is_wanted and device.type == "cpu":
+        states = torch.float32 if int8_states == torch.float32 else fastest_float(device)
+        if int8_works(states):
+            return states, True
+    if precision == "int8":
         note("int8 needs a CPU with AVX2, and torch's kernels for it; using `auto`.")
-    return dtype, int8
+    return fastest_float(device), False

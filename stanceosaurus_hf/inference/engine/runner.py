@@ -15,8 +15,9 @@ from .encoder import build_encoder
 from .hardware import choose_device, choose_precision
 
 Item = TypeVar("Item")
-# By benchmarks/stance_precision.py. An edition named with "@" keeps the labels that it had.
-_CHECKED_IN_INT8 = ("stance", "stance-multilingual")
+# The models that keep their labels in int8, each with the narrowest type of states in which it does, by
+# benchmarks/stance_precision.py. An edition named with "@" keeps the labels that it had.
+_INT8_STATES: dict[object, torch.dtype] = {"stance": torch.bfloat16, "stance-multilingual": torch.float32}
 
 
 class Runner(ABC):
@@ -26,7 +27,7 @@ class Runner(ABC):
         self.config = load_config(model)
         self._languages = tuple(getattr(self.config, "languages", None) or ())
         self._source, self._precision, self._device = model, precision, choose_device(device)
-        self._dtype, self._int8 = choose_precision(precision, self._device, model in _CHECKED_IN_INT8)
+        self._dtype, self._int8 = choose_precision(precision, self._device, _INT8_STATES.get(model))
 
     @abstractmethod
     def _with_model(self, model: str) -> Self: ...

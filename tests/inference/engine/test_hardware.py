@@ -73,6 +73,13 @@ def test_auto_takes_int8_for_checked_models(model, precision, has_amx, rounds, m
     assert StanceScorer(model, precision, "cpu")._int8 == rounds
 
 
+@pytest.mark.parametrize(("model", "states"), [("stance", torch.bfloat16), ("stance-multilingual", torch.float32)])
+def test_int8_keeps_states_as_wide_as_the_model_needs(model, states, monkeypatch):
+    monkeypatch.setattr(hardware, "_fastest_on_cpu", lambda: torch.bfloat16)
+    monkeypatch.setattr(hardware, "int8_works", lambda dtype: True)
+    assert StanceScorer(model, "int8", "cpu")._dtype == states
+
+
 @pytest.mark.parametrize(
     ("device", "has_bfloat16", "expected"),
     [("cuda", True, torch.bfloat16), ("cuda", False, torch.float32), ("mps", True, torch.float32)],
