@@ -11,11 +11,9 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from peft.utils import SAFETENSORS_WEIGHTS_NAME
-from safetensors.torch import load_file, save_file
-
 from stanceosaurus_hf.hub.training_facts import RUN_FILE
 from stanceosaurus_hf.modeling.card_edits import CARD_FILE
+from stanceosaurus_hf.pretrained.adapters import round_adapter
 from stanceosaurus_hf.pretrained.loading import BUNDLED, bundled_card, bundled_models, editions, locate_model
 
 # The code and the card come from the package, and predictions hold corpus text.
@@ -38,16 +36,6 @@ def portable_record(run_dir: Path) -> dict[str, Any]:
             record["earlier_run"] = portable_record(folder)
             record["recipe"]["model"]["start_from"] = record["earlier_run"]["recipe"]["output_dir"]
     return record
-
-
-def round_adapter(run_dir: Path) -> None:
-    """Leaves each LoRA matrix 256 values at most, which the wheel's compression stores in little over a byte."""
-    weights = load_file(path := run_dir / SAFETENSORS_WEIGHTS_NAME)
-    for name, values in weights.items():
-        if ".lora_" in name and values.any():
-            step = 2 ** (values.float().abs().max() / 127).log2().ceil()
-            weights[name] = ((values.float() / step).round() * step + 0).to(values.dtype)  # and no negative zero
-    save_file({name: values.clone() for name, values in weights.items()}, path, metadata={"format": "pt"})
 
 
 def new_folder(name: str) -> Path:

@@ -1,6 +1,6 @@
-"""Fits a bundled finding model, scores it, and writes it into the package.
+"""Fits the two layers of a finding model that tune.py has tuned, and scores it. bundle.py takes RUN_DIR then.
 
-python recipes/finding/fit.py finding|finding-multilingual DATA_DIR [--cache DIR] [--output DIR]
+python recipes/finding/fit.py MODEL DATA_DIR RAW_DIR RUN_DIR [--cache DIR]
 """
 
 import argparse
@@ -10,30 +10,20 @@ from pathlib import Path
 from typing import Any
 
 import torch
-import yaml
 from heads import FOLDS, as_stances, fit_heads
-from samples import HERE, Row, test_rows, training_rows
+from peft.utils import SAFETENSORS_WEIGHTS_NAME
+from safetensors.torch import load_file, save_file
+from samples import Row, test_rows, training_rows
 from scoring import Odds, scores_of, table
 from states import States
+from tune import ENCODERS, TUNING_FILE
 
+from stanceosaurus_hf import load_model
 from stanceosaurus_hf.hub.training_facts import RUN_FILE
 from stanceosaurus_hf.inference.verify.topic_gate import TopicGate
 from stanceosaurus_hf.modeling.finding_results import select_evidence
 from stanceosaurus_hf.modeling.modeling_finding import FindingModel
-from stanceosaurus_hf.pretrained.adapters import save_adapter
-from stanceosaurus_hf.pretrained.loading import BUNDLED
-
-ENCODERS: dict[str, dict[str, Any]] = {
-    "finding": {
-        "name": "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli",
-        "backbone_revision": "b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7",
-        "languages": ["en"],
-    },
-    "finding-multilingual": {
-        "name": "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
-        "backbone_revision": "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
-    },
-}
+from stanceosaurus_hf.pretrained.adapters import copy_adapter
 
 
 def findings_of(rows: Sequence[Row], model: FindingModel, states: States) -> Odds:
@@ -50,18 +40,26 @@ def source(name: str) -> dict[str, Any]:
     return {"name": path, "path": path, "config": None, "split": split or "train", "scheme": None, "limit": True}
 
 
+def save_layers(model: FindingModel, folder: Path) -> None:
+    weights = load_file(path := folder / SAFETENSORS_WEIGHTS_NAME)
+    for name, values in model.state_dict().items():
+        if name.startswith(("classifier.", "weighing.")):
+            weights[f"base_model.model.{name}"] = values.half()
+    save_file({name: values.clone() for name, values in weights.items()}, path, metadata={"format": "pt"})
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model", choices=ENCODERS)
-    parser.add_argument("data_dir", type=Path)
+    for name in ("data_dir", "raw_dir", "run_dir"):
+        parser.add_argument(name, type=Path)
     parser.add_argument("--cache", type=Path, default=Path("runs/finding"))
-    parser.add_argument("--output", type=Path, help="default: the bundled model's folder")
     args = parser.parse_args()
     torch.manual_seed(0)
-    cue_words = yaml.safe_load((HERE / "cue_words.yaml").read_bytes())
-    model = FindingModel.from_encoder(**ENCODERS[args.model], cue_words=cue_words).eval()
-    states = States(model, args.cache)
-    train, test = training_rows(args.model, args.data_dir), test_rows(args.model, args.data_dir)
+    model, _ = load_model(args.run_dir / "encoder")
+    states = States(model, args.cache, "int8")
+    train = training_rows(args.model, args.data_dir, args.raw_dir, held=True)
+    test = test_rows(args.model, args.data_dir)
     penalty, odds = fit_heads(model, states, [row for rows in train.values() for row in rows])
 
     remaining = iter(odds)
@@ -69,18 +67,19 @@ def main() -> None:
     tested = {name: scores_of(rows, findings_of(rows, model, states)) for name, rows in test.items()}
     print(table(tested | validation))
 
-    folder = args.output or BUNDLED / args.model
-    save_adapter(model, folder)
-    recipe = {"task": "finding", "data_dir": "data", "training": {}, "options": {}, "lora": None}
+    copy_adapter(args.run_dir / "encoder", args.run_dir)
+    save_layers(model, args.run_dir)
+    tuning = json.loads((args.run_dir / TUNING_FILE).read_bytes())
+    recipe = {"task": "finding", "model": {}, "options": {}, "training": tuning["training"], "lora": tuning["lora"]}
     record = {
         "recipe": recipe | {"train": [*map(source, train)], "validation": [], "test": [*map(source, test)]},
-        "data": [{"labels": {"rows": len(rows)}} for rows in train.values()],
+        "data": [{"labels": {"rows": len(rows) + tuning["rows"].get(name, 0)}} for name, rows in train.items()],
         "state_penalty": penalty,
         "folds": FOLDS,
         "cross_validation": validation,
         "scores": {"test": {source(name)["name"]: scores for name, scores in tested.items()}},
     }
-    (folder / RUN_FILE).write_text(json.dumps(record), encoding="utf-8")
+    (args.run_dir / RUN_FILE).write_text(json.dumps(record), encoding="utf-8")
 
 
 if __name__ == "__main__":

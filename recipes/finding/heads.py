@@ -130,7 +130,7 @@ def fit_weighing(signals: Tensor, right: Tensor) -> Layer:
 
 
 def fit_heads(model: FindingModel, states: States, rows: Sequence[Row]) -> tuple[float, list[dict[str, float]]]:
-    """Sets the layers of a model that still has its NLI head.
+    """Sets the layers of a model that still has the head of its tuning.
 
     Returns the penalty that cross-validation by claim chose, and each row's findings from layers fitted without it.
     """

@@ -6,10 +6,11 @@ python recipes/finding/peers.py finding|finding-multilingual DATA_DIR [--cache D
 import argparse
 from pathlib import Path
 
-from fit import ENCODERS, findings_of
+from fit import findings_of
 from samples import FINDING_OF, Row, test_rows
 from scoring import Odds, lead_interval, scores_of, table
 from states import States
+from tune import ENCODERS
 
 from stanceosaurus_hf import StanceScorer, load_model
 from stanceosaurus_hf.modeling.configuration_finding import STANCES
@@ -18,14 +19,7 @@ from stanceosaurus_hf.modeling.finding_text import Excerpt, tidy
 from stanceosaurus_hf.modeling.modeling_finding import FindingModel
 from stanceosaurus_hf.terminal import percent
 
-NLI_PEER = {
-    "name": "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
-    "backbone_revision": "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
-}
-PEERS = {
-    "finding": ("stance@1", [NLI_PEER, ENCODERS["finding"]]),
-    "finding-multilingual": ("stance-multilingual@1", [ENCODERS["finding-multilingual"]]),
-}
+PEERS = {"finding": "stance", "finding-multilingual": "stance-multilingual"}
 
 
 def pairs_of(rows: list[Row]) -> list[Pair]:
@@ -50,9 +44,9 @@ def nli_findings(encoder: dict, cache: Path, rows: list[Row]) -> Odds:
     return [dict(zip(names, chances, strict=True)) for chances in logits[:, columns].softmax(-1).tolist()]
 
 
-def own_findings(name: str, cache: Path, rows: list[Row]) -> Odds:
+def own_findings(name: str, cache: Path, rows: list[Row], precision: str) -> Odds:
     model, _ = load_model(name)
-    return findings_of(rows, model, States(model, cache))
+    return findings_of(rows, model, States(model, cache, precision))
 
 
 def main() -> None:
@@ -64,10 +58,13 @@ def main() -> None:
     args = parser.parse_args()
     sets = test_rows(args.model, args.data_dir, args.titles)
     every_row = [row for rows in sets.values() for row in rows]
-    stance_model, encoders = PEERS[args.model]
-    odds = {args.model: own_findings(args.model, args.cache, every_row)}
-    odds |= {encoder["name"]: nli_findings(encoder, args.cache, every_row) for encoder in encoders}
-    odds[stance_model] = stance_findings(stance_model, every_row)
+    first, encoder, stance_model = f"{args.model}@1", ENCODERS[args.model], PEERS[args.model]
+    odds = {
+        args.model: own_findings(args.model, args.cache, every_row, "int8"),
+        first: own_findings(first, args.cache, every_row, "auto"),
+        encoder["name"]: nli_findings(encoder, args.cache, every_row),
+        stance_model: stance_findings(stance_model, every_row),
+    }
 
     start = 0
     for name, rows in sets.items():

@@ -1,4 +1,4 @@
-"""The claims that the finding models are fitted and scored on.
+"""The claims that the finding models are tuned, fitted and scored on.
 
 Each is a veracity row whose `findings`, and whose passages' `stances`, are the sets of answers that count as right.
 Samples are small because the encoder is slow on a CPU. They are drawn by a hash of their text, so a larger one
@@ -51,6 +51,9 @@ MIXES = {
 }
 MIXES_A_CLAIM = 2
 LANGUAGES = ("en", "es", "ru", "hi", "ar")
+ALL = 10**9
+WEB_CODES = {"completely-support": "S", "refute": "R", "irrelevant": "N"}
+LONGEST_PASSAGE = 900
 RULING_CODES = {"true": "S", "false": "R", "pants on fire!": "R"}
 # After the heading, a sentence restates the claim, the next ones sum up the facts, and the last gives the rating.
 RULING = re.compile(
@@ -162,7 +165,7 @@ def mismatched(rows: list[Row], count: int) -> list[Row]:
 
 
 def _stance_mix(name: str) -> list[Row]:
-    return [*map(json.loads, (HERE.parent / "stance_mix" / f"{name}.jsonl").read_bytes().splitlines())]
+    return _jsonl(HERE.parent / "stance_mix" / f"{name}.jsonl")
 
 
 def written_posts(language: str, per_label: int) -> list[Row]:
@@ -213,46 +216,116 @@ def multifc_claims(data: Path, per_label: int) -> list[Row]:
     return balanced((shaped(*entry) for entry in rated), per_label)
 
 
-def written(languages: Iterable[str]) -> list[Row]:
-    """Each passage alone, some mixtures of them, and each claim beside a passage about the next one."""
-    by_language = yaml.safe_load((HERE / "written.yaml").read_bytes())
+def _jsonl(path: Path) -> list[Row]:
+    return [*map(json.loads, path.read_bytes().splitlines())]
+
+
+def web_passages(raw: Path) -> list[Row]:
+    """Factcheck-Bench, without its partial support, which is neither a side nor none."""
+    rows = _jsonl(raw / "factcheck-bench" / "subtasks" / "subtask3_claim_evidence_stance.jsonl")
+    usable = (row for row in rows if row["stance"] in WEB_CODES and len(row["evidence"]) <= LONGEST_PASSAGE)
+    return [pair_row(row["claim"], row["evidence"], WEB_CODES[row["stance"]]) for row in usable]
+
+
+def misleading_claims(raw: Path) -> list[Row]:
+    """Fool Me Twice's dev set. Every third claim also meets another sentence of its page, as neutral."""
     rows = []
-    for entries in (by_language[language] for language in languages):
-        for entry, other in zip(entries, [*entries[1:], entries[0]], strict=True):
-            claim = entry["claim"]
-            rows += [pair_row(claim, text, code) for code in "SRDQN" for text in entry.get(code, [])]
-            rows += [pair_row(claim, text, "I") for text in other.get("R", [])[:1]]
-            for finding in sorted(entry.keys() & {"supported", "refuted", "insufficient"}):
-                rows.append(claim_row(claim, [passage(text, None) for text in entry[finding]], {finding}))
-            possible = [mix for mix in MIXES if all(len(entry.get(code, [])) >= mix.count(code) for code in mix)]
-            for mix in sorted(possible, key=lambda mix: digest(claim, mix))[:MIXES_A_CLAIM]:
-                evidence = [passage(entry[code][mix[:place].count(code)], code) for place, code in enumerate(mix)]
-                rows.append(claim_row(claim, evidence, {MIXES[mix]}))
+    for number, row in enumerate(_jsonl(raw / "fool-me-twice" / "dataset" / "dev.jsonl")):
+        gold = [sentence["text"] for sentence in row["gold_evidence"]]
+        rows.append(pair_row(row["text"], " ".join(gold), row["label"][0], row["wikipedia_page"]))
+        others = [sentence["text"] for sentence in row["retrieved_evidence"] if sentence["text"] not in gold]
+        if others and number % 3 == 0:
+            rows.append(pair_row(row["text"], others[-1], "N", row["wikipedia_page"]))
     return rows
 
 
-def training_rows(model: str, data: Path) -> dict[str, list[Row]]:
-    """By `corpus/split`, or by the name that the card's notes explain."""
-    rulings = politifact_rulings(data, "train", 100)
+def covid_fact(data: Path) -> list[Row]:
+    rows = read(data, "covidfact", "train")
+    joined = ((row, " ".join(found["snippet"] for found in row["evidence"])) for row in rows)
+    # By the evidence, so that a claim and its altered twins are held out together.
+    return [
+        pair_row(row["claim"], text, row["label"][0].upper()) | {"group": text}
+        for row, text in joined
+        if len(text) <= LONGEST_RULING
+    ]
+
+
+def written(entries: list[Row], mixes: int) -> list[Row]:
+    """Each passage alone, some mixtures of them, and each claim beside a passage about the next one."""
+    rows = []
+    for entry, other in zip(entries, [*entries[1:], entries[0]], strict=True):
+        claim = entry["claim"]
+        rows += [pair_row(claim, text, code) for code in "SRDQN" for text in entry.get(code, [])]
+        rows += [pair_row(claim, text, "I") for text in other.get("R", [])[:1]]
+        for finding in sorted(entry.keys() & {"supported", "refuted", "insufficient"}):
+            rows.append(claim_row(claim, [passage(text, None) for text in entry[finding]], {finding}))
+        possible = [mix for mix in MIXES if all(len(entry.get(code, [])) >= mix.count(code) for code in mix)]
+        for mix in sorted(possible, key=lambda mix: digest(claim, mix))[:mixes]:
+            evidence = [passage(entry[code][mix[:place].count(code)], code) for place, code in enumerate(mix)]
+            rows.append(claim_row(claim, evidence, {MIXES[mix]}))
+    return rows
+
+
+def short_written(languages: Iterable[str]) -> list[Row]:
+    by_language = yaml.safe_load((HERE / "written.yaml").read_bytes())
+    return [row for language in languages for row in written(by_language[language], MIXES_A_CLAIM)]
+
+
+def written_evidence(is_english: bool, held: bool) -> list[Row]:
+    """Some claims are also their own evidence. Beyond English, a third of the passages meet a translated claim too."""
+    entries = [
+        entry
+        for path in sorted((HERE / "evidence").glob("*.yaml"))
+        for entry in yaml.safe_load(path.read_bytes())
+        if is_held(entry["claim"]) == held and (entry["language"] == "en" or not is_english)
+    ]
+    rows = written(entries, mixes=1) + [pair_row(entry["claim"], entry["claim"], "S") for entry in entries[::3]]
+    if is_english:
+        return rows
+    translations = {entry["claim"]: [*entry["translations"].values()] for entry in entries}
+    translated = [row | {"claim": translations[row["claim"]][number % 3 // 2]} for number, row in enumerate(rows[::3])]
+    return rows + translated + [pair_row(claim, others[0], "S") for claim, others in [*translations.items()][1::4]]
+
+
+def is_held(claim: str) -> bool:
+    """A fifth of the claims are kept from the encoder, so that the two layers learn how sure it is on new ones."""
+    return int(digest(claim), 16) % 5 == 0
+
+
+def training_rows(model: str, data: Path, raw: Path, held: bool) -> dict[str, list[Row]]:
+    """For the two layers if `held`, or else the encoder. By `corpus/split`, or a name that the card's notes explain."""
+
+    def part(rows: list[Row], to_tune: int, to_fit: int) -> list[Row]:
+        own = (row for row in rows if is_held(row.get("group", row["claim"])) == held)
+        return balanced(own, to_fit if held else to_tune)
+
+    is_english = model != "finding-multilingual"
+    rulings = part(politifact_rulings(data, "train", ALL), 500, 80)
     rows = {
-        "healthver/validation": evidence_pairs(data, "healthver", "validation", 70),
-        "emergent/train": stance_pairs(data, "emergent", "train", 70),
-        "multifc-snippets": multifc_pairs(data, 20),
-        "politifact-rulings": rulings + mismatched(rulings, 40),
+        "healthver/validation": part(evidence_pairs(data, "healthver", "validation", ALL), 450, 70),
+        "emergent/train": part(stance_pairs(data, "emergent", "train", ALL), 250, 50),
+        "covidfact/train": part(covid_fact(data), 400, 40),
+        "factcheck-bench": part(web_passages(raw), 300, 30),
+        "fool-me-twice": part(misleading_claims(raw), 500, 50),
+        "multifc-snippets": part(multifc_pairs(data, ALL), 250, 20),
+        "politifact-rulings": rulings + mismatched(rulings, len(rulings) // 5),
+        "written": written_evidence(is_english, held),
     }
-    if model == "finding":
-        return rows | {
-            "politifact-sentences": by_sentence(politifact_rulings(data, "train", 50)),
-            "climate-fever/train": climate_fever(data, 25),
-            "multifc-claims": multifc_claims(data, 12),
-            "written": written(["en"]),
-        }
-    return rows | {"ans/train": stance_pairs(data, "ans", "train", 30), "written": written(LANGUAGES)}
+    if not is_english:
+        rows["ans/train"] = part(stance_pairs(data, "ans", "train", ALL), 700, 60)
+    if not held:
+        return rows | {"climate-fever/train": part(evidence_pairs(data, "climate-fever", "train", ALL), 300, 0)}
+    return rows | {
+        "politifact-sentences": by_sentence(balanced(rulings, 40)),
+        "climate-fever/train": part(climate_fever(data, ALL), 0, 20),
+        "multifc-claims": part(multifc_claims(data, ALL), 0, 12),
+        "written": rows["written"] + short_written(["en"] if is_english else LANGUAGES),
+    }
 
 
 def test_rows(model: str, data: Path, titles: bool = False) -> dict[str, list[Row]]:
-    """None is used to fit or to choose anything. Check-COVID and FactOReS are left out of the fit altogether."""
-    if model == "finding":
+    """None is used to fit or to choose anything. Check-COVID and FactOReS are left out altogether."""
+    if not model.startswith("finding-multilingual"):
         return {
             "check-covid/validation+test": check_covid(data, 120, titles),
             "politifact-dev-rulings": politifact_rulings(data, "validation", 50),

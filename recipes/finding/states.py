@@ -1,5 +1,7 @@
-"""A frozen encoder's states for pairs of claim and text, each computed once and kept in a SQLite file."""
+"""An encoder's states for pairs of claim and text, each computed once and kept in a SQLite file."""
 
+import copy
+import hashlib
 import sqlite3
 from collections.abc import Sequence
 from functools import cached_property
@@ -18,8 +20,10 @@ from stanceosaurus_hf.modeling.modeling_finding import FindingModel
 
 
 class States:
-    def __init__(self, model: FindingModel, cache: Path) -> None:
-        self.model, self.encoder = model, model.config.backbone_name
+    def __init__(self, model: FindingModel, cache: Path, precision: str = "auto") -> None:
+        self.model, self.precision = model, precision
+        last = model.backbone.encoder.layer[-1].output.dense.weight.detach().numpy()
+        self.encoder = f"{hashlib.sha256(last).hexdigest()[:16]} {precision}"
         cache.mkdir(parents=True, exist_ok=True)
         self.store = sqlite3.connect(cache / "states.sqlite", timeout=60)
         self.store.execute(
@@ -53,5 +57,5 @@ class States:
     @cached_property
     def _encode(self) -> Any:
         """Over a second copy, since the engine takes its model's layers away."""
-        twin = FindingModel.from_encoder(self.encoder, backbone_revision=self.model.config.backbone_revision)
-        return build_encoder(twin.to(choose_device()), *choose_precision("auto", choose_device()))
+        twin = copy.deepcopy(self.model)
+        return build_encoder(twin.to(choose_device()), *choose_precision(self.precision, choose_device()))

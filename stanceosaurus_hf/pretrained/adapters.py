@@ -92,6 +92,16 @@ def save_adapter(model: PeftModel | PortableModel, folder: Path) -> None:
     model.get_base_model().config.save_pretrained(folder)
 
 
+def round_adapter(folder: Path) -> None:
+    """Leaves each LoRA matrix 256 values at most, which the wheel's compression stores in little over a byte."""
+    weights = load_file(path := folder / SAFETENSORS_WEIGHTS_NAME)
+    for name, values in weights.items():
+        if ".lora_" in name and values.any():
+            step = 2 ** (values.float().abs().max() / 127).log2().ceil()
+            weights[name] = ((values.float() / step).round() * step + 0).to(values.dtype)  # and no negative zero
+    save_file({name: values.clone() for name, values in weights.items()}, path, metadata={"format": "pt"})
+
+
 def is_adapter(folder: Path) -> bool:
     return (folder / SAFETENSORS_WEIGHTS_NAME).is_file()
 

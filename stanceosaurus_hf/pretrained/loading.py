@@ -16,6 +16,8 @@ BUNDLED = PACKAGE / "pretrained"
 # By bundled model, the one that takes the rows it cannot read.
 MULTILINGUAL_FALLBACK: dict[str | os.PathLike, str] = {
     "finding": "finding-multilingual",
+    "finding@1": "finding-multilingual@1",
+    "finding@2": "finding-multilingual",
     "stance": "stance-multilingual",
     "stance@1": "stance-multilingual@1",
     "stance@2": "stance-multilingual@2",

@@ -18,6 +18,9 @@ from stanceosaurus_hf.training.recipe import Recipe
 from stanceosaurus_hf.training.run import run_recipe
 
 RELEASED = {
+    "finding@1": "201908d6da7dee2d",
+    "finding@2": "0c96556ce1b297b2",
+    "finding-multilingual@1": "e98a1f4150292a74",
     "stance@1": "2aa0e85c378d7c1b",
     "stance@2": "a4d03429944abf3e",
     "stance@3": "2bd3b1269924bf6a",

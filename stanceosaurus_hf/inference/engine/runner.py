@@ -16,8 +16,12 @@ from .hardware import choose_device, choose_precision
 
 Item = TypeVar("Item")
 # The models that keep their labels in int8, each with the narrowest type of states in which it does, by
-# benchmarks/stance_precision.py. An edition named with "@" keeps the labels that it had.
-_INT8_STATES: dict[object, torch.dtype] = {"stance": torch.bfloat16, "stance-multilingual": torch.float32}
+# benchmarks/stance_precision.py and recipes/finding/peers.py. An edition named with "@" keeps the labels that it had.
+_INT8_STATES: dict[object, torch.dtype] = {
+    "finding": torch.bfloat16,
+    "stance": torch.bfloat16,
+    "stance-multilingual": torch.float32,
+}
 
 
 class Runner(ABC):

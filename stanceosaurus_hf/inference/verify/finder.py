@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -10,6 +11,7 @@ import torch
 from ...modeling.configuration_finding import FindingConfig
 from ...modeling.finding_results import Pair, find
 from ...modeling.overflow import finite
+from ...pretrained.loading import BUNDLED, locate_model
 from ..engine.batching import batch_tokens, in_batches
 from ..engine.runner import Runner
 from .fact_checks import read_with_fact_checks
@@ -32,7 +34,7 @@ class Finder(Runner):
         if not isinstance(self.config, FindingConfig):
             raise ValueError(f"{model} is not a finding model; use `{_ENGLISH}` or `{_MULTILINGUAL}`.")
         # Their encoders are downloads, which somebody with a model of their own has not asked for.
-        is_bundled = model in (_ENGLISH, _MULTILINGUAL)
+        is_bundled = Path(locate_model(model)).parent == BUNDLED
         self._gate = TopicGate(str(self._device)) if is_bundled else None
         self._verdicts = VerdictReader(str(self._device)) if is_bundled else None
 
