@@ -24,6 +24,7 @@ MULTILINGUAL_FALLBACK: dict[str | os.PathLike, str] = {
     "stance@3": "stance-multilingual@3",
     "stance-fast": "stance-multilingual",
     "stance-fast@1": "stance-multilingual@2",
+    "stance-fast@2": "stance-multilingual@3",
     "stance-large": "stance-multilingual",
     "stance-large@1": "stance-multilingual@2",
 }

@@ -25,6 +25,7 @@ RELEASED = {
     "stance@2": "a4d03429944abf3e",
     "stance@3": "2bd3b1269924bf6a",
     "stance-fast@1": "733a2fd3c9219c1a",
+    "stance-fast@2": "a5776fcea261e9f3",
     "stance-large@1": "abf1fb854f1d991d",
     "stance-multilingual@1": "dcb8b88464294f2a",
     "stance-multilingual@2": "5f42ce4d39327926",

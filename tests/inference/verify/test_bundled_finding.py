@@ -54,7 +54,6 @@ def test_kinds_of_evidence(verifier, claim, evidence, finding):
     assert verifier.predict((claim, evidence))["finding"] == finding
 
 
-@pytest.mark.xfail(strict=True, reason="A study that finds an association is read as only discussing a claim of cause.")
 def test_studies_that_disagree_conflict(verifier):
     evidence = [
         "A large study found that coffee drinkers had a lower risk of heart disease.",
