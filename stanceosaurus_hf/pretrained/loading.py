@@ -17,7 +17,7 @@ BUNDLED = PACKAGE / "pretrained"
 MULTILINGUAL_FALLBACK: dict[str | os.PathLike, str] = {
     "finding": "finding-multilingual",
     "finding@1": "finding-multilingual@1",
-    "finding@2": "finding-multilingual",
+    "finding@2": "finding-multilingual@2",
     "stance": "stance-multilingual",
     "stance@1": "stance-multilingual@1",
     "stance@2": "stance-multilingual@2",
