@@ -35,6 +35,11 @@ def findings_of(rows: Sequence[Row], model: FindingModel, states: States) -> Odd
     return [selection.probabilities(stances, model.weigh) for selection in selections]
 
 
+def precision_of(name: str) -> str:
+    """That in which `verify` runs it by default."""
+    return "int8" if name == "finding" else "auto"
+
+
 def source(name: str) -> dict[str, Any]:
     path, _, split = name.partition("/")
     return {"name": path, "path": path, "config": None, "split": split or "train", "scheme": None, "limit": True}
@@ -57,7 +62,7 @@ def main() -> None:
     args = parser.parse_args()
     torch.manual_seed(0)
     model, _ = load_model(args.run_dir / "encoder")
-    states = States(model, args.cache, "int8")
+    states = States(model, args.cache, precision_of(args.model))
     train = training_rows(args.model, args.data_dir, args.raw_dir, held=True)
     test = test_rows(args.model, args.data_dir)
     penalty, odds = fit_heads(model, states, [row for rows in train.values() for row in rows])

@@ -6,7 +6,7 @@ python recipes/finding/peers.py finding|finding-multilingual DATA_DIR [--cache D
 import argparse
 from pathlib import Path
 
-from fit import findings_of
+from fit import findings_of, precision_of
 from samples import FINDING_OF, Row, test_rows
 from scoring import Odds, lead_interval, scores_of, table
 from states import States
@@ -44,9 +44,9 @@ def nli_findings(encoder: dict, cache: Path, rows: list[Row]) -> Odds:
     return [dict(zip(names, chances, strict=True)) for chances in logits[:, columns].softmax(-1).tolist()]
 
 
-def own_findings(name: str, cache: Path, rows: list[Row], precision: str) -> Odds:
+def own_findings(name: str, cache: Path, rows: list[Row]) -> Odds:
     model, _ = load_model(name)
-    return findings_of(rows, model, States(model, cache, precision))
+    return findings_of(rows, model, States(model, cache, precision_of(name)))
 
 
 def main() -> None:
@@ -60,8 +60,8 @@ def main() -> None:
     every_row = [row for rows in sets.values() for row in rows]
     first, encoder, stance_model = f"{args.model}@1", ENCODERS[args.model], PEERS[args.model]
     odds = {
-        args.model: own_findings(args.model, args.cache, every_row, "int8"),
-        first: own_findings(first, args.cache, every_row, "auto"),
+        args.model: own_findings(args.model, args.cache, every_row),
+        first: own_findings(first, args.cache, every_row),
         encoder["name"]: nli_findings(encoder, args.cache, every_row),
         stance_model: stance_findings(stance_model, every_row),
     }

@@ -79,6 +79,7 @@ def test_a_new_install_runs_the_commands(source, tiny_encoder, data_dir, runs, t
     if source == "wheel":
         run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, CHECKOUT, folder=tmp_path)
         [requirement] = tmp_path.glob("*.whl")
+        assert requirement.stat().st_size < 100_000_000
 
     home = tmp_path / "environment"
     venv.create(home, symlinks=True)
