@@ -21,6 +21,7 @@ RELEASED = {
     "finding@1": "201908d6da7dee2d",
     "finding@2": "0c96556ce1b297b2",
     "finding-multilingual@1": "e98a1f4150292a74",
+    "finding-multilingual@2": "c552f737290999d7",
     "stance@1": "2aa0e85c378d7c1b",
     "stance@2": "a4d03429944abf3e",
     "stance@3": "3c32f42b8dec71d9",

@@ -1,6 +1,7 @@
 """The passages in this file are model-written, and nothing was fitted on them."""
 
 import json
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -60,6 +61,32 @@ def test_studies_that_disagree_conflict(verifier):
         "A new trial found coffee does not lower the risk of heart disease.",
     ]
     assert verifier.predict(("Coffee lowers the risk of heart disease", evidence))["finding"] == "conflicting"
+
+
+CLAIMS = {
+    "en": "The town hall of Valdemora was built in 1932.",
+    "es": "El ayuntamiento de Valdemora se construyó en 1932.",
+}
+PASSAGES = {
+    "supported": {
+        "en": "Work on Valdemora's town hall began and ended in 1932.",
+        "es": "Las obras del ayuntamiento de Valdemora empezaron y terminaron en 1932.",
+    },
+    "refuted": {
+        "en": "Valdemora had no town hall until the present one was built in 1978.",
+        "es": "Valdemora no tuvo ayuntamiento hasta que se construyó el actual en 1978.",
+    },
+    "insufficient": {
+        "en": "The town hall of Valdemora is open from Monday to Friday.",
+        "es": "El ayuntamiento de Valdemora abre de lunes a viernes.",
+    },
+}
+
+
+@pytest.mark.parametrize("finding", PASSAGES)
+@pytest.mark.parametrize(("claim", "passage"), [*product(CLAIMS, repeat=2)])
+def test_the_finding_is_the_same_across_languages(verifier, claim, passage, finding):
+    assert verifier.predict((CLAIMS[claim], [PASSAGES[finding][passage]]))["finding"] == finding
 
 
 def test_an_off_topic_passage_is_not_read(verifier):
