@@ -118,12 +118,7 @@ BRIDGE = "Le pont de Valmont est fermé depuis lundi."
         (VACCINE, rated(VACCINE, "FALSO!"), "refuted"),
         (BRIDGE, f"Trompeur: {BRIDGE}", "refuted"),
         (BRIDGE, f"Vrai : {BRIDGE}", "supported"),
-        pytest.param(
-            BRIDGE,
-            f"Circulation : {BRIDGE}",
-            "supported",
-            marks=pytest.mark.xfail(strict=True, reason="The multilingual model takes this for only discussing."),
-        ),
+        (BRIDGE, f"Circulation : {BRIDGE}", "supported"),
         (STRIKE, f"Trompeur: {STRIKE}", "refuted"),
         (STRIKE, f"Debunked: {STRIKE}", "refuted"),
         (STRIKE, f"Hospital chaos: {STRIKE}", "supported"),
