@@ -13,7 +13,7 @@ from typing import Any
 
 from stanceosaurus_hf.hub.training_facts import RUN_FILE
 from stanceosaurus_hf.modeling.card_edits import CARD_FILE
-from stanceosaurus_hf.pretrained.adapters import round_adapter
+from stanceosaurus_hf.pretrained.adapters import lower_rank, round_adapter
 from stanceosaurus_hf.pretrained.loading import BUNDLED, bundled_card, bundled_models, editions, locate_model
 
 # The code and the card come from the package, and predictions hold corpus text.
@@ -50,10 +50,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("run_dir", type=Path)
     parser.add_argument("name")
+    parser.add_argument("--rank", type=int, help="of the stored adapter, to keep the wheel under 100 MB")
     args = parser.parse_args()
     record = portable_record(args.run_dir)
     is_gated = args.name in bundled_models() and record["recipe"]["task"] == "stance"
     if is_gated:
+        if args.rank:
+            lower_rank(args.run_dir, args.rank)
         round_adapter(args.run_dir)
         data_dir = json.loads((args.run_dir / RUN_FILE).read_bytes())["recipe"]["data_dir"]
         if subprocess.run([sys.executable, GATE, args.run_dir.resolve(), args.name, data_dir]).returncode:

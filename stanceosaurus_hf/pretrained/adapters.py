@@ -92,6 +92,20 @@ def save_adapter(model: PeftModel | PortableModel, folder: Path) -> None:
     model.get_base_model().config.save_pretrained(folder)
 
 
+def lower_rank(folder: Path, rank: int) -> None:
+    """Replaces each LoRA product with the nearest one of this rank."""
+    config = LoraConfig.from_pretrained(str(folder))
+    weights = load_file(path := folder / SAFETENSORS_WEIGHTS_NAME)
+    for down in [name for name in weights if ".lora_A" in name]:
+        up = down.replace(".lora_A", ".lora_B")
+        product = weights[up].float() @ weights[down].float() * config.lora_alpha / config.r
+        left, sizes, right = torch.linalg.svd(product, full_matrices=False)
+        roots = sizes[:rank].sqrt()
+        weights[up], weights[down] = (left[:, :rank] * roots).half(), (roots[:, None] * right[:rank]).half()
+    save_file({name: values.contiguous() for name, values in weights.items()}, path, metadata={"format": "pt"})
+    replace(config, r=rank, lora_alpha=rank).save_pretrained(str(folder))
+
+
 def round_adapter(folder: Path) -> None:
     """Leaves each LoRA matrix 256 values at most, which the wheel's compression stores in little over a byte."""
     weights = load_file(path := folder / SAFETENSORS_WEIGHTS_NAME)

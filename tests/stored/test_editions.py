@@ -12,7 +12,7 @@ from transformers import TrainingArguments
 
 from stanceosaurus_hf import ClassBalancedTrainer, StanceModel, load_model
 from stanceosaurus_hf.pretrained import loading
-from stanceosaurus_hf.pretrained.adapters import add_adapter, save_adapter
+from stanceosaurus_hf.pretrained.adapters import add_adapter, lower_rank, round_adapter, save_adapter
 from stanceosaurus_hf.training import fitting
 from stanceosaurus_hf.training.recipe import Recipe
 from stanceosaurus_hf.training.run import run_recipe
@@ -63,6 +63,21 @@ def release(tiny_encoder, tmp_path, monkeypatch):
 def test_an_editions_weights_never_change(name):
     weights = Path(loading.locate_model(name), "adapter_model.safetensors").read_bytes()
     assert hashlib.sha256(weights).hexdigest().startswith(RELEASED[name])
+
+
+def test_an_adapter_stored_smaller_keeps_what_fits_its_rank(tiny_encoder, tmp_path):
+    torch.manual_seed(0)
+    config = LoraConfig(r=4, lora_alpha=12, target_modules=["query", "value"], init_lora_weights=False)
+    model = add_adapter(StanceModel.from_encoder(tiny_encoder()), config)
+    for name, values in model.named_parameters():
+        if "lora_B" in name:
+            values.data[:, :2] = 0
+    save_adapter(model, tmp_path)
+    lower_rank(tmp_path, 2)
+    round_adapter(tmp_path)
+    assert LoraConfig.from_pretrained(str(tmp_path)).r == 2
+    stored, whole = (each.backbone.encoder.layer[0].attention.self.value for each in (load_model(tmp_path)[0], model))
+    torch.testing.assert_close(stored.weight, whole.weight + whole.get_delta_weight("default"), atol=0.05, rtol=0)
 
 
 def test_the_plain_name_is_the_newest_edition(release):
