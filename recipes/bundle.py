@@ -1,4 +1,4 @@
-"""Makes a finished run the next edition of a bundled model. A stance run's adapter is rounded in place first.
+"""Makes a finished run the next edition of a bundled model. A stance run's is a rounded copy of its adapter.
 
 python recipes/bundle.py RUN_DIR NAME && python -m stanceosaurus_hf.hub.bundled_cards
 """
@@ -54,18 +54,20 @@ def main() -> None:
     args = parser.parse_args()
     record = portable_record(args.run_dir)
     is_gated = args.name in bundled_models() and record["recipe"]["task"] == "stance"
+    if args.rank and not is_gated:
+        parser.error("--rank is only for a new edition of a stance model, whose gate shows what it costs")
+    (candidate := args.run_dir / "candidate").mkdir(exist_ok=True)
+    for path in (path for pattern in KEPT for path in args.run_dir.glob(pattern)):
+        shutil.copyfile(path, candidate / path.name)
     if is_gated:
         if args.rank:
-            lower_rank(args.run_dir, args.rank)
-        round_adapter(args.run_dir)
+            lower_rank(candidate, args.rank)
+        round_adapter(candidate)
         data_dir = json.loads((args.run_dir / RUN_FILE).read_bytes())["recipe"]["data_dir"]
-        if subprocess.run([sys.executable, GATE, args.run_dir.resolve(), args.name, data_dir]).returncode:
+        if subprocess.run([sys.executable, GATE, candidate.resolve(), args.name, data_dir]).returncode:
             sys.exit(f"{args.run_dir} is not bundled.")
 
-    folder = new_folder(args.name)
-    folder.mkdir()
-    for path in (path for pattern in KEPT for path in args.run_dir.glob(pattern)):
-        shutil.copyfile(path, folder / path.name)
+    folder = shutil.copytree(candidate, new_folder(args.name))
     (folder / RUN_FILE).write_text(json.dumps(record, ensure_ascii=False) + "\n", encoding="utf-8")
     # A model can hold its scores and still miss what is plain.
     if is_gated and subprocess.run([sys.executable, "-m", "pytest", EXAMPLES, "-m", "not xfail"]).returncode:

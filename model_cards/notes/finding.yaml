@@ -7,7 +7,7 @@ license: other  # The Hub's identifier. Some of the training data states no lice
 limits:
   - It reads English only.
   - It sometimes takes an unrelated fact about the claim's subject for a refutation.
-  - Its Check-COVID score is for passages without their papers' titles.
+  - Its Check-COVID score is for passages without their papers' titles, and is lower with them.
   - Its confidence was fitted on about 1,900 rows, and is less reliable on other kinds of text.
 sources:
   factcheck-bench:
@@ -26,7 +26,7 @@ sources:
     title: PolitiFact's true and false claims in MultiFC train, with the facts that close each article
     made_from: [multifc]
   politifact-sentences:
-    title: The same, with each sentence as a passage
+    title: PolitiFact's claims in MultiFC train, with each closing sentence as a passage
     made_from: [multifc]
   politifact-dev-rulings:
     title: PolitiFact's true and false claims in MultiFC dev, with the facts that close each article

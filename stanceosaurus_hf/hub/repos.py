@@ -25,6 +25,7 @@ _PACKAGE_FILES = (
     "__init__.pyi",
     *(f"{part}/templates/*.{kind}" for part in ("app", "report") for kind in ("html", "css", "js", "svg")),
     "discovery/post_kinds.json",
+    "pretrained/verdicts.safetensors",
     *(f"pretrained/*/{name}" for name in ("config.json", "adapter_config.json", "adapter_model.safetensors")),
 )
 _DEMO_FOLDERS = (PACKAGE.name, "dataset_scripts", "examples", "metrics", "model_cards")

@@ -8,19 +8,19 @@ from typing import Any, Self, TypeVar
 
 import torch
 
-from ...pretrained.loading import MULTILINGUAL_FALLBACK, load_config, load_model
+from ...pretrained.loading import MULTILINGUAL_FALLBACK, bundled_models, load_config, load_model, newest_edition
 from ..language import unread_language
 from .batching import in_groups
 from .encoder import build_encoder
 from .hardware import choose_device, choose_precision
 
 Item = TypeVar("Item")
-# The models that keep their labels in int8, each with the narrowest type of states in which it does, by
-# benchmarks/stance_precision.py and recipes/finding/peers.py. An edition named with "@" keeps the labels that it had.
+# The editions that keep their labels in int8, each with the narrowest type of states in which it does, by
+# benchmarks/stance_precision.py and recipes/finding/peers.py.
 _INT8_STATES: dict[object, torch.dtype] = {
-    "finding": torch.bfloat16,
-    "stance": torch.bfloat16,
-    "stance-multilingual": torch.float32,
+    "finding@2": torch.bfloat16,
+    "stance@3": torch.bfloat16,
+    "stance-multilingual@3": torch.float32,
 }
 
 
@@ -31,7 +31,8 @@ class Runner(ABC):
         self.config = load_config(model)
         self._languages = tuple(getattr(self.config, "languages", None) or ())
         self._source, self._precision, self._device = model, precision, choose_device(device)
-        self._dtype, self._int8 = choose_precision(precision, self._device, _INT8_STATES.get(model))
+        edition = newest_edition(str(model)) if model in bundled_models() else model
+        self._dtype, self._int8 = choose_precision(precision, self._device, _INT8_STATES.get(edition))
 
     @abstractmethod
     def _with_model(self, model: str) -> Self: ...

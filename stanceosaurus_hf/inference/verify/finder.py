@@ -33,10 +33,10 @@ class Finder(Runner):
         super().__init__(model, precision, device)
         if not isinstance(self.config, FindingConfig):
             raise ValueError(f"{model} is not a finding model; use `{_ENGLISH}` or `{_MULTILINGUAL}`.")
-        # Their encoders are downloads, which somebody with a model of their own has not asked for.
-        is_bundled = Path(locate_model(model)).parent == BUNDLED
-        self._gate = TopicGate(str(self._device)) if is_bundled else None
-        self._verdicts = VerdictReader(str(self._device)) if is_bundled else None
+        # Its encoder is a download, which somebody with a model of their own has not asked for.
+        self._gate = TopicGate(str(self._device)) if Path(locate_model(model)).parent == BUNDLED else None
+        # A copy of a bundled model must not read "Falso: X" as X. One that owes nothing to the Hub stays off it.
+        self._verdicts = VerdictReader(str(self._device)) if self.config.backbone_name else None
 
     def find(self, rows: Sequence[Mapping[str, Any]], progress: bool = False) -> list[dict[str, Any]]:
         def find_with(finder: Finder, own: list[Mapping[str, Any]]) -> list[dict[str, Any]]:

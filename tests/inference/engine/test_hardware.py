@@ -66,6 +66,7 @@ def test_the_tested_torch_keeps_the_fast_kernels():
         ("stance", "float32", False, False),
         ("stance", "auto", True, False),
         ("stance@2", "auto", False, False),
+        ("stance@3", "auto", False, True),
     ],
 )
 def test_auto_takes_int8_for_checked_models(model, precision, has_amx, rounds, monkeypatch):

@@ -8,6 +8,7 @@ import pytest
 
 from stanceosaurus_hf import Verifier
 from stanceosaurus_hf.inference.verify.ratings import side_of
+from stanceosaurus_hf.pretrained.loading import copy_bundled
 from stanceosaurus_hf.services.evidence.factchecks import _review
 
 pytestmark = pytest.mark.pretrained
@@ -97,6 +98,11 @@ def test_an_off_topic_passage_is_not_read(verifier):
 def test_a_language_that_the_rating_model_cannot_read_is_warned_of(verifier):
     row = {"claim": "Правительство закрыло все школы.", "evidence": ["Школы работают как обычно."]}
     assert "does not read this language (ru)" in verifier.predict(row)["warning"]
+
+
+def test_a_copy_of_a_bundled_model_reads_verdicts_too(tmp_path):
+    copy_bundled("finding", tmp_path)
+    assert Verifier(finding_model=tmp_path).predict((STRIKE, [f"Falso: {STRIKE}"]))["finding"] == "refuted"
 
 
 def rated(claim, rating):
