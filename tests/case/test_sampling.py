@@ -111,3 +111,9 @@ def test_a_stratum_with_few_reviews_or_none_does_not_make_the_plan_hopeful():
     plan = Plan(np.where(strata, 0.9, 0.01)[:, None], strata)
     assert plan.correction(5, np.arange(100) >= 10) == 1
     assert plan.correction(5, np.arange(100) >= 9) == pytest.approx(1, abs=0.2)  # the nine unread are all that is open
+
+
+@pytest.mark.parametrize(("chosen", "truth"), [([2, 0, 1], [2, 0, 1]), ([1, 2], [1, 2]), ([True, False, True], [0, 2])])
+def test_pairs_are_chosen_by_place_or_by_mask(chosen, truth):
+    pairs = Population.of(np.eye(3), np.arange(3), np.zeros(3, bool), np.arange(3), np.zeros(3, int))
+    assert pairs[np.array(chosen)].truth.tolist() == truth

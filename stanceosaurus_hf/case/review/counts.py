@@ -45,12 +45,11 @@ class Population:
         )
 
     def __getitem__(self, chosen: np.ndarray) -> "Population":
-        """Takes a mask."""
-        return (
-            self
-            if chosen.all()
-            else Population(*(getattr(self, each.name).compress(chosen, 0) for each in fields(self)))
-        )
+        """Takes a mask or places."""
+        if chosen.dtype == bool and chosen.all():
+            return self
+        places = np.flatnonzero(chosen) if chosen.dtype == bool else chosen
+        return Population(*(getattr(self, each.name).take(places, 0) for each in fields(self)))
 
     @property
     def gaps(self) -> np.ndarray:
