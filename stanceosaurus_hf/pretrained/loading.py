@@ -27,6 +27,7 @@ MULTILINGUAL_FALLBACK: dict[str | os.PathLike, str] = {
     "stance-fast@2": "stance-multilingual@3",
     "stance-large": "stance-multilingual",
     "stance-large@1": "stance-multilingual@2",
+    "stance-large@2": "stance-multilingual@3",
 }
 
 

@@ -28,6 +28,7 @@ RELEASED = {
     "stance-fast@1": "733a2fd3c9219c1a",
     "stance-fast@2": "a5776fcea261e9f3",
     "stance-large@1": "abf1fb854f1d991d",
+    "stance-large@2": "72d9032bc7f57d37",
     "stance-multilingual@1": "dcb8b88464294f2a",
     "stance-multilingual@2": "5f42ce4d39327926",
     "stance-multilingual@3": "d8cbad9b5644d23e",
