@@ -9,7 +9,16 @@ from verify_timing import claims_of_ten_snippets, timed, timing_parser
 from stanceosaurus_hf.inference.verify.verifier import Verifier
 from stanceosaurus_hf.terminal import markdown_table
 
-_MODELS = {"default": "finding", "--finding-model finding-multilingual": "finding-multilingual", "--rating-only": None}
+_MODELS = {
+    "default": "finding",
+    **{f"--finding-model {name}": name for name in ("finding@1", "finding-multilingual")},
+    "--rating-only": None,
+}
+# So that no model's loading is timed.
+_LOADS_THE_REST = (
+    "The bridge is closed.",
+    ["Trompeur : le pont est fermé depuis lundi.", "Update: the bridge is closed."],
+)
 
 
 def main() -> None:
@@ -28,7 +37,7 @@ def main() -> None:
     lines = []
     for flag, model in _MODELS.items():
         verifier = Verifier(precision=args.precision, device="cpu", finding_model=model)
-        verifier.predict([warm_up, warm_up | {"evidence": rows[0]["evidence"]}])
+        verifier.predict([warm_up, warm_up | {"evidence": rows[0]["evidence"]}, _LOADS_THE_REST])
         lines.append([flag, *(f"{timed(verifier, chosen)[1]:.3g}" for chosen in sets.values())])
     print(f"{len(rows)} claims, {args.threads} threads\n\n{markdown_table(['', *sets], lines)}")
 

@@ -92,7 +92,8 @@ class PortableModel(PreTrainedModel):
             config.backbone_config = copy.deepcopy(encoder.config)
         model = cls(config)
         weights = encoder.base_model.state_dict()
-        model.backbone.load_state_dict({name: weights[name] for name in model.backbone.state_dict()})
+        # Taken over, since a copy would double the memory that loading needs.
+        model.backbone.load_state_dict({name: weights[name] for name in model.backbone.state_dict()}, assign=True)
         tokenizer = load_pretrained(AutoTokenizer, config.backbone_name, revision=config.backbone_revision)
         model.tokenizer = model.fit_tokenizer(tokenizer)
         return model

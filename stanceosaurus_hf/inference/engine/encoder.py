@@ -91,12 +91,12 @@ class _PackedEncoder(_Encoder):
         longest = min(model.config.max_tokens, token_limit(backbone.config))
         positions = backbone.encoder.get_rel_embedding() if backbone.config.model_type == "deberta-v2" else None
         self.layers = [_Layer(layer, positions, longest, dtype, int8) for layer in backbone.encoder.layer]
+        del backbone.encoder  # The layers hold what they need.
         self.unpadded = model.device.type == "cpu"
         if int8:
             self(model.collator(model.tokenizer)(model.encode_rows(_CALIBRATION_ROWS, model.tokenizer)))
             for layer in self.layers:
                 layer.quantise(dtype)
-        del backbone.encoder  # The layers hold their own copies.
 
     def last_and_inner_layer(self, batch: Batch) -> tuple[torch.Tensor, torch.Tensor]:
         segments = batch.get("token_type_ids") if self.has_segments else None
@@ -160,7 +160,8 @@ class _Layer:
     def _attend(self, projected: torch.Tensor, run: _Run) -> torch.Tensor:
         parts = projected.view(run.rows, run.length, 3, self.heads, -1).permute(2, 0, 3, 1, 4)
         if self.position_bias is None:
-            attended = functional.scaled_dot_product_attention(*parts, attn_mask=run.padding)
+            queries, keys, values = parts
+            attended = functional.scaled_dot_product_attention(queries, keys, values, attn_mask=run.padding)
         else:
             attended = self.position_bias.attend(parts, run.padding)
         return attended.transpose(1, 2).flatten(2).flatten(0, 1)
