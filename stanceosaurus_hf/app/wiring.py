@@ -145,7 +145,10 @@ def _keep_drafts(name: str, boxes: Sequence[gr.Textbox], chooser: Any) -> None:
 
     for number, box in enumerate(boxes):
         box.elem_id = f"draft-{name}-{number}"
-    chooser.dataset.click(None, None, bring_back, js=call("shelve"))
+    # A listener of its own would run only once the example has arrived.
+    loading = Context.root_block.fns[chooser.load_input_event["id"]]
+    loading.js = f"(example) => {{ drafts('{name}').shelve(); return [example]; }}"
+    chooser.load_input_event.then(None, boxes, [*boxes, bring_back], js=call("exampleArrived"))
     bring_back.click(None, boxes, [*boxes, bring_back], js=call("bringBack"))
     Context.root_block.load(None, boxes, [*boxes, bring_back], js=call("reload"))
 

@@ -228,13 +228,30 @@ def test_typed_text_outlasts_an_example_and_a_reload(page):
     claim.fill("my claim")
     posts.fill("my post")
     press(tab, "One post")
-    expect(tab.locator(".asked")).to_contain_text(THREADS["One post"][0])
+    expect(posts).to_have_value(THREADS["One post"][1])
+    expect(tab.get_by_role("button", name="Cancel")).to_be_hidden()
     posts.fill("an edited example")
     press(tab, "Bring back what I typed")
     expect(claim).to_have_value("my claim")
     page.reload()
     expect(claim).to_have_value("my claim")
     expect(posts).to_have_value("my post")
+
+
+def test_a_slow_example_loses_nothing_that_is_typed_meanwhile(page):
+    tab = open_tab(page, "Post or thread")
+    claim = tab.locator("textarea").first
+    claim.fill("typed before")
+    waiting = []
+    page.route("**/run/predict*", lambda route: waiting.append(route), times=1)
+    with page.expect_request("**/run/predict*"):
+        press(tab, "One post")
+    claim.fill("typed meanwhile")
+    waiting[0].continue_()
+    expect(tab.locator(".asked")).to_contain_text("typed meanwhile")
+    expect(claim).to_have_value("typed meanwhile")
+    press(tab, "Bring back what I typed")
+    expect(claim).to_have_value("typed before")
 
 
 def test_a_deep_reply_quotes_its_parent_and_a_phone_scrolls_to_the_result(page):

@@ -13,7 +13,10 @@ function drafts(tab, texts) {
       if (draft) shelf = [...shelf, draft].slice(-10);
       draft = null;
       store();
-      return button();
+    },
+    // An example comes from the server, so what was typed or brought back on its way is the later wish.
+    exampleArrived() {
+      return [...(draft ?? texts.map(() => ({ __type__: "update" }))), button()];
     },
     bringBack() {
       if (draft) shelf.unshift(draft);
