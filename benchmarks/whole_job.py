@@ -72,6 +72,7 @@ def jobs(folder: Path, count: int) -> Iterator[tuple[str, list[str]]]:
         yield f"`classify`, {MANY_CLAIMS} claims", classify(posts, "--claims", claims)
         yield "`discover`", command("discover", posts)
         yield "The demo's API", ["-c", DEMO, posts, model]
+        yield "`verify`, three claims", command("verify", EXAMPLES / "verify_claims.jsonl")
 
 
 def main() -> None:
