@@ -55,7 +55,9 @@ def _hub_answers(name: str) -> bool:
     return True
 
 
-def load_encoder(name: str, auto_class: type = AutoModel, revision: str | None = None) -> PreTrainedModel:
+def load_encoder(
+    name: str, auto_class: type = AutoModel, revision: str | None = None, dtype: torch.dtype | str = torch.float32
+) -> PreTrainedModel:
     """An unused head or a missing pooler is no fault in an encoder, so `transformers`' table of them is not shown."""
 
     def is_news(record: logging.LogRecord) -> bool:
@@ -65,7 +67,7 @@ def load_encoder(name: str, auto_class: type = AutoModel, revision: str | None =
     logger.addFilter(is_news)
     try:
         encoder, loading = load_pretrained(
-            auto_class, name, dtype=torch.float32, use_safetensors=True, revision=revision, output_loading_info=True
+            auto_class, name, dtype=dtype, use_safetensors=True, revision=revision, output_loading_info=True
         )
     finally:
         logger.removeFilter(is_news)

@@ -14,6 +14,7 @@ from transformers import MODEL_MAPPING, PreTrainedModel
 from transformers.initialization import no_init_weights
 
 from ..modeling.card_edits import without_scores
+from ..modeling.encoders import load_encoder
 from ..modeling.portable import PortableConfig, PortableModel
 
 _BASE_COPY = "base/model"  # `Trainer` would resume from an adapter that lay just one folder down.
@@ -132,6 +133,17 @@ def adapter_base(config: PortableConfig) -> PortableModel:
     return MODEL_MAPPING[type(config)].from_config_and_encoder(config)
 
 
+def _lean_base(config: PortableConfig) -> PortableModel:
+    """The token table is half an encoder or more. Left as it is stored, only the rows in use are read into memory."""
+    encoder = load_encoder(str(config.backbone_name), revision=config.backbone_revision, dtype="auto")
+    for weight in encoder.parameters():
+        if weight is not encoder.get_input_embeddings().weight:
+            weight.data = weight.data.float()
+    base = MODEL_MAPPING[type(config)].from_config_and_encoder(config, encoder)
+    base.backbone.get_input_embeddings().register_forward_hook(lambda _table, _ids, rows: rows.float())
+    return base
+
+
 def rebuilt(model: PortableModel, config: PortableConfig) -> PortableModel:
     """A model of that config, with each of these weights that still has a place in it. The others are zero."""
     config.name_or_path = ""  # No stored model has this config.
@@ -153,10 +165,10 @@ def resume_adapter(folder: Path, base: PortableModel) -> PeftModel:
     return model
 
 
-def load_adapter(folder: Path, config: PortableConfig) -> PortableModel:
-    """The model with the adapter merged into its encoder."""
+def load_adapter(folder: Path, config: PortableConfig, lean: bool = False) -> PortableModel:
+    """The model with the adapter merged into its encoder. A `lean` one is not fit to be trained or saved."""
     with no_init_weights():  # Every weight is loaded, and drawing random ones first takes seconds.
-        base = adapter_base(config)
+        base = _lean_base(config) if lean else adapter_base(config)
     if heads := _unsaved_heads(base, folder):
         raise ValueError(
             f"The adapter in {folder} was saved without {' and '.join(heads)}, and names no model that has them. "

@@ -136,3 +136,11 @@ def load_model(name: str | os.PathLike) -> tuple[PortableModel, PreTrainedTokeni
             raise OSError(f"{str(name)!r} has no tokenizer: save the model's tokenizer beside its weights.")
     model.card = model.card or stored_card(name)
     return model.eval(), model.tokenizer
+
+
+def load_for_inference(name: str | os.PathLike) -> PortableModel:
+    """The model of `load_model`, sooner and in less memory if it is bundled: another may have tuned its token table."""
+    folder = Path(locate_model(name))
+    return (
+        load_adapter(folder, load_config(name), lean=True).eval() if folder.parent == BUNDLED else load_model(name)[0]
+    )

@@ -71,7 +71,7 @@ def test_a_finding_model_that_cannot_load_is_explained_without_a_flag(app_models
     def offline(name):
         raise OSError("The encoder could not be downloaded.")
 
-    monkeypatch.setattr(runner, "load_model", offline)
+    monkeypatch.setattr(runner, "load_for_inference", offline)
     app = launch(*app_models, host="127.0.0.1", wait=False, finding_model=FINDING_MODEL)
     try:
         with closing(Client(app.local_url, verbose=False)) as client, pytest.raises(AppError, match=r"downloaded\.$"):

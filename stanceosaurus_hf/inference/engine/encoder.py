@@ -90,8 +90,9 @@ class _PackedEncoder(_Encoder):
         self.has_segments = backbone.config.type_vocab_size > 1
         longest = min(model.config.max_tokens, token_limit(backbone.config))
         positions = backbone.encoder.get_rel_embedding() if backbone.config.model_type == "deberta-v2" else None
-        self.layers = [_Layer(layer, positions, longest, dtype, int8) for layer in backbone.encoder.layer]
-        del backbone.encoder  # The layers hold what they need.
+        stock = backbone.encoder.layer  # Let go of one by one, so that the weights are never held twice.
+        self.layers = [_Layer(stock.pop(0), positions, longest, dtype, int8) for _ in range(len(stock))]
+        del backbone.encoder
         self.unpadded = model.device.type == "cpu"
         if int8:
             self(model.collator(model.tokenizer)(model.encode_rows(_CALIBRATION_ROWS, model.tokenizer)))
@@ -176,13 +177,7 @@ def _normalise(states: torch.Tensor, norm: torch.nn.LayerNorm) -> torch.Tensor:
 def _weights(layer: torch.nn.Module) -> dict[str, tuple[torch.Tensor, torch.Tensor]]:
     attention = layer.attention.self
     suffix = "_proj" if hasattr(attention, "query_proj") else ""
-    parts = {
-        "attend": [getattr(attention, name + suffix) for name in ("query", "key", "value")],
-        "mix": [layer.attention.output.dense],
-        "widen": [layer.intermediate.dense],
-        "narrow": [layer.output.dense],
-    }
-    return {
-        name: (torch.cat([linear.weight for linear in linears]), torch.cat([linear.bias for linear in linears]))
-        for name, linears in parts.items()
-    }
+    projections = [getattr(attention, name + suffix) for name in ("query", "key", "value")]
+    fused = torch.cat([each.weight for each in projections]), torch.cat([each.bias for each in projections])
+    others = {"mix": layer.attention.output.dense, "widen": layer.intermediate.dense, "narrow": layer.output.dense}
+    return {"attend": fused} | {name: (each.weight.detach(), each.bias.detach()) for name, each in others.items()}

@@ -8,7 +8,7 @@ from typing import Any, Self, TypeVar
 
 import torch
 
-from ...pretrained.loading import MULTILINGUAL_FALLBACK, bundled_models, load_config, load_model, newest_edition
+from ...pretrained.loading import MULTILINGUAL_FALLBACK, bundled_models, load_config, load_for_inference, newest_edition
 from ..language import unread_language
 from .batching import in_groups
 from .encoder import build_encoder
@@ -45,7 +45,7 @@ class Runner(ABC):
     def _loaded(self) -> tuple[Any, Any]:
         """The model, and its encoder made ready for inference."""
         with torch.inference_mode(False):
-            model, _ = load_model(self._source)
+            model = load_for_inference(self._source)
         model.to(self._device)
         return model, build_encoder(model, self._dtype, self._int8)
 

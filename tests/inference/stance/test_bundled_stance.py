@@ -4,10 +4,11 @@ import runpy
 from pathlib import Path
 
 import pytest
+import torch
 
 from stanceosaurus_hf.cli import main
 from stanceosaurus_hf.inference.stance.scorer import StanceScorer
-from stanceosaurus_hf.pretrained.loading import BUNDLED, bundled_models, load_config
+from stanceosaurus_hf.pretrained.loading import BUNDLED, bundled_models, load_config, load_for_inference, load_model
 from stanceosaurus_hf.resources import shipped
 
 BEHAVIOUR = Path(__file__).parents[3] / "benchmarks" / "stance_behaviour.py"
@@ -29,6 +30,16 @@ def test_the_bundled_models_are_small():
 def test_the_bundled_models_encoders_are_pinned():
     for edition in BUNDLED.glob("[a-z]*/"):
         assert re.fullmatch("[0-9a-f]{40}", load_config(edition).backbone_revision)
+
+
+@pytest.mark.pretrained
+@pytest.mark.parametrize("name", ["stance", "stance-multilingual"])
+def test_a_token_table_left_as_it_is_stored_changes_no_bit_of_a_score(name):
+    lean, (whole, tokenizer) = load_for_inference(name), load_model(name)
+    batch = tokenizer(["The bridge is closed."], ["Not true, I just drove over it. Это неправда."], return_tensors="pt")
+    assert lean.backbone.get_input_embeddings().weight.element_size() == 2
+    with torch.inference_mode():
+        assert torch.equal(lean(**batch).logits, whole(**batch).logits)
 
 
 @pytest.fixture(scope="module")
