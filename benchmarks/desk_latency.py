@@ -13,22 +13,19 @@ import csv
 import random
 import re
 import shutil
-import subprocess
-import sys
 import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
 from pathlib import Path
 
 import httpx
 import numpy as np
+from desk_upload import is_adding, outcome, served, upload
 from scale import CLAIMS, FIRST_ID, WORDS, save_tiny_models
 
 from stanceosaurus_hf.case.case import Case
-from stanceosaurus_hf.desk.work.jobs import Jobs
 from stanceosaurus_hf.terminal import markdown_table
 
 REVIEWERS, FIRST_REVIEWS, SECONDS_TO_READ = 5, 200, 2
@@ -118,36 +115,19 @@ def main() -> None:
         build(args.folder, args.posts)
         return
     shutil.rmtree(cases := args.folder / "cases", ignore_errors=True)
-    shutil.copytree(args.folder / "built", cases / "large")
-    command = [sys.executable, "-m", "stanceosaurus_hf", "serve", str(cases), "--no-browser"]
-    with ExitStack() as stack:
-        server = stack.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
-        stack.callback(server.terminate)
-        origin = server.stdout.readline().split()[-1].rstrip("/")  # type: ignore[union-attr]
-        settings = {"base_url": origin, "headers": {"origin": origin}, "follow_redirects": True, "timeout": 300}
-        clients = [stack.enter_context(httpx.Client(**settings, trust_env=False)) for _ in range(1 + REVIEWERS)]
-        for number, client in enumerate(clients):
-            client.post("/name", data={"name": f"Reviewer {number}"}).raise_for_status()
-        reader, *reviewers = clients
+    shutil.copytree(args.folder / "built", case := cases / "large")
+    with served(cases) as client_of:
+        reader, *reviewers = (client_of(f"Reviewer {number}") for number in range(1 + REVIEWERS))
         started = time.perf_counter()
         reader.get(CASE).raise_for_status()
         print(f"Opening the case: {time.perf_counter() - started:.1f} s, once")
 
         end = time.monotonic() + args.seconds
         at_rest = measure(reader, reviewers[:1], lambda: time.monotonic() < end)
-        with (args.folder / "new.csv").open("rb") as file:
-            reader.post(reader.post(f"{CASE}/uploads", files={"files": file}).url).raise_for_status()
-        jobs, started = Jobs(cases / "large"), time.perf_counter()
-        busy = measure(
-            reader,
-            reviewers,
-            lambda: (
-                any(job.kind == "add_upload" for job in jobs.active())
-                or "job-reading" in reader.get(f"{CASE}/work").text
-            ),
-        )
-        [addition] = [job for job in jobs.latest() if job.kind == "add_upload"]
-        print(f"The addition: {addition.outcome[0]} It took {time.perf_counter() - started:.0f} s.")
+        upload(reader, case, args.folder / "new.csv")
+        started = time.perf_counter()
+        busy = measure(reader, reviewers, lambda: is_adding(case) or "job-reading" in reader.get(f"{CASE}/work").text)
+        print(f"The addition: {outcome(case)} It took {time.perf_counter() - started:.0f} s.")
 
         print(f"Meanwhile: {len(busy['Claims'])} of each page, and {len(busy['Answer, and the next post'])} answers.")
 

@@ -2,7 +2,8 @@
 
     python benchmarks/whole_job.py [--posts 100000] [--only WORD ...]
 
-The ten posts go to the bundled models. The many go to scale.py's tiny one, and so show all but the encoder's cost.
+Up to 10,000 posts go to the bundled models. More go to scale.py's tiny one, and so show all but the encoder's cost.
+The desk's memory leaves out its worker's.
 """
 
 import argparse
@@ -15,7 +16,7 @@ from pathlib import Path
 from scale import FIRST_ID, WORDS, make_tiny_models, run
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
-FEW, DEPTH, LONG_WORDS, MANY_CLAIMS = 10, 200, 400, 300
+FEW, MOST_FOR_BUNDLED, DEPTH, LONG_WORDS, MANY_CLAIMS = 10, 10_000, 200, 400, 300
 CLAIM = "The harbour bridge is closed."
 OTHER_LANGUAGES = ["No es verdad, acabo de pasar por allí", "Это неправда, мост открыт", "यह खबर झूठी है", "这是假的"]
 ROWS = "import csv, sys; rows = [{'text': row['text']} for row in csv.DictReader(open(sys.argv[1], encoding='utf-8'))]"
@@ -28,16 +29,16 @@ address = launch(sys.argv[2], host="127.0.0.1", wait=False).local_url
 g.Client(address, verbose=False).predict(g.handle_file(sys.argv[1]), {CLAIM!r}, api_name="/classify")"""
 
 
-def write_posts(path: Path, count: int, text: Callable[[int], str], depth: int = 1) -> str:
+def write_posts(path: Path, count: int, text: Callable[[int], str], depth: int = 1, first: int = FIRST_ID) -> str:
     with path.open("w", newline="", encoding="utf-8") as file:
-        rows = ([FIRST_ID + each, FIRST_ID + each - 1 if each % depth else "", text(each)] for each in range(count))
+        rows = ([first + each, first + each - 1 if each % depth else "", text(each)] for each in range(count))
         csv.writer(file).writerows([["id", "parent_id", "text"], *rows])
     return str(path)
 
 
 def jobs(folder: Path, count: int) -> Iterator[tuple[str, list[str]]]:
     """Each title, with the arguments for Python. Some go on from an earlier one."""
-    chance, is_few = random.Random(0), count == FEW
+    chance, is_few = random.Random(0), count <= MOST_FOR_BUNDLED
     words = (EXAMPLES / "monday.csv").read_text("utf-8").replace(",", " ").split() if is_few else WORDS
     words = [word for word in words if word.isalnum() and not word.isdigit()]
 
@@ -51,7 +52,7 @@ def jobs(folder: Path, count: int) -> Iterator[tuple[str, list[str]]]:
         claims = () if "--claims" in more else ("--claim", CLAIM)
         return command("classify", posts, *claims, *more, "--model", model, "--quiet", "--output", folder / "out.csv")
 
-    model, case = "stance" if is_few else str(folder / "model"), folder / f"case{count}"
+    model, case = "stance" if is_few else str(folder / "model"), folder / f"cases{count}" / "case"
     posts = write_posts(folder / "posts.csv", count, lambda _: text(chance.randint(6, 30)), depth=3)
     yield "`read`", command("read", posts)
     yield "`classify`", classify(posts)
@@ -65,6 +66,8 @@ def jobs(folder: Path, count: int) -> Iterator[tuple[str, list[str]]]:
     yield "`case add`", command("case", "add", case, posts, "--claim", CLAIM, "--exhaustive", "--model", model)
     yield "`case claims`", command("case", "claims", case)
     yield "`case show`", command("case", "show", case)
+    more = write_posts(folder / "more.csv", count, lambda _: text(chance.randint(6, 30)), 3, FIRST_ID + count)
+    yield "The desk, adding as many again", [str(Path(__file__).with_name("desk_upload.py")), str(case), more]
     yield "`StanceScorer`", ["-c", SCORER, posts, model]
     yield "`pipeline`", ["-c", PIPELINE, posts, model]
     if is_few:  # matching_speed.py and discovery_scale.py time the first two at length
