@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,10 +12,12 @@ import torch
 from huggingface_hub import get_hf_file_metadata, hf_hub_url, try_to_load_from_cache
 from huggingface_hub.errors import HfHubHTTPError
 from safetensors import SafetensorError
-from transformers import AutoModel, PreTrainedConfig, PreTrainedModel
+from transformers import AutoModel, PreTrainedConfig, PreTrainedModel, PreTrainedTokenizerBase
 
 # These number positions from the padding id plus one, which costs them the first slots.
 _OFFSET_POSITIONS = {"roberta", "xlm-roberta", "xlm-roberta-xl", "camembert", "mpnet", "longformer"}
+_FEW_WORDS = 5
+_ENCODER_FILES = ("config.json", "model.safetensors", "tokenizer_config.json", "tokenizer.json")
 
 
 def load_pretrained(auto_class: Any, name: str | os.PathLike, **settings: Any) -> Any:
@@ -25,14 +28,18 @@ def load_pretrained(auto_class: Any, name: str | os.PathLike, **settings: Any) -
         raise OSError(f"Cannot load the model {name!r}: there is no such folder. Give a model's folder or Hub id.")
     if is_folder and not Path(name, "config.json").is_file():
         raise OSError(f"Cannot load the model {name!r}: it has no config.json. Give the folder of a finished model.")
-    cache_only = not is_folder and not _hub_answers(name)
+    is_kept = not is_folder and _is_kept(name, settings.get("revision"), getattr(auto_class, "more_files", ()))
+    is_offline = not (is_folder or is_kept or _hub_answers(name))
+    cache_only = is_kept or is_offline
     if cache_only and "use_safetensors" in settings:
         # The Auto classes of models look for an adapter without heeding `local_files_only`.
         settings["adapter_kwargs"] = {"local_files_only": True}
     try:
-        return auto_class.from_pretrained(name, local_files_only=cache_only, trust_remote_code=False, **settings)
+        loaded = auto_class.from_pretrained(name, local_files_only=cache_only, trust_remote_code=False, **settings)
+        require_vocabulary(getattr(loaded, "tokenizer", loaded))
+        return loaded
     except (OSError, ValueError, SafetensorError) as error:
-        if cache_only:
+        if is_offline:
             raise OSError(
                 f"Cannot load the model {name!r}: it is not in the cache, and huggingface.co cannot be reached. "
                 "Check the connection, HF_ENDPOINT and HF_HUB_OFFLINE, or give a folder that holds the model."
@@ -42,6 +49,20 @@ def load_pretrained(auto_class: Any, name: str | os.PathLike, **settings: Any) -
             f"Cannot load the model {name!r} ({cause}). Check the name, "
             "or give a folder that holds the model with safetensors weights."
         ) from error
+
+
+def require_vocabulary(tokenizer: Any) -> None:
+    """Without its files, as after a broken download, `transformers` makes one to which every word is unknown."""
+    if isinstance(tokenizer, PreTrainedTokenizerBase) and len(tokenizer) - len(tokenizer.all_special_ids) < _FEW_WORDS:
+        raise OSError("The tokenizer has no vocabulary: its files are missing.")
+
+
+def _is_kept(name: str, revision: str | None, more_files: tuple[str, ...]) -> bool:
+    """A commit never changes, so once its files are in the cache, ten requests to the Hub would tell nothing new."""
+    if not re.fullmatch("[0-9a-f]{40}", revision or ""):
+        return False
+    kept = (try_to_load_from_cache(name, file, revision=revision) for file in (*_ENCODER_FILES, *more_files))
+    return all(isinstance(path, str) for path in kept)
 
 
 def _hub_answers(name: str) -> bool:

@@ -14,7 +14,7 @@ from transformers import AutoConfig, AutoTokenizer, PreTrainedConfig, PreTrained
 from transformers.utils import ADAPTER_CONFIG_NAME, ADAPTER_WEIGHTS_NAME, cached_file
 
 from .card_edits import CARD_FILE, ID_PLACEHOLDER, is_generated, with_model_id, with_tags, without_scores
-from .encoders import load_encoder, load_pretrained, loaded_commit
+from .encoders import load_encoder, load_pretrained, loaded_commit, require_vocabulary
 from .merging import has_adapter_layers, without_adapter_layers
 
 FORMAT_VERSION = 1
@@ -112,6 +112,7 @@ class PortableModel(PreTrainedModel):
         model = loaded[0] if kwargs.get("output_loading_info") else loaded
         if _optional_file(name, "tokenizer_config.json", download):
             tokenizer = AutoTokenizer.from_pretrained(name, config=model.config, trust_remote_code=False, **download)
+            require_vocabulary(tokenizer)
             model.tokenizer = model.fit_tokenizer(tokenizer)
         if card := _optional_file(name, CARD_FILE, download):
             model.card = read_card(Path(card))

@@ -14,6 +14,7 @@ from peft import LoraConfig
 from stanceosaurus_hf import StanceModel, load_model
 from stanceosaurus_hf.cli import main
 from stanceosaurus_hf.cli.commands import export
+from stanceosaurus_hf.inference.retrieval.embedder import SentenceEncoder
 from stanceosaurus_hf.notes import note
 from stanceosaurus_hf.posts.writers import write_rows
 from stanceosaurus_hf.pretrained.adapters import add_adapter, save_adapter
@@ -70,13 +71,38 @@ def test_a_failed_download_is_one_line_and_no_wait(missing, run, refusing_hub, a
     assert not refusing_hub
 
 
-def test_a_cached_encoder_loads_without_a_connection_or_a_wait(refusing_hub, adapter, tiny_encoder, tmp_path):
+@pytest.fixture
+def snapshot(tiny_encoder, tmp_path):
     repo, commit = tmp_path / "cache/models--made-up--encoder", "a" * 40
-    shutil.copytree(tiny_encoder(), repo / "snapshots" / commit)
-    (repo / "refs").mkdir()
+    (repo / "refs").mkdir(parents=True)
     (repo / "refs/main").write_text(commit)
+    return shutil.copytree(tiny_encoder(), repo / "snapshots" / commit)
+
+
+def test_a_cached_encoder_loads_without_a_connection_or_a_wait(refusing_hub, adapter, snapshot):
     assert isinstance(load_model(adapter)[0], StanceModel)
     assert not refusing_hub
+
+
+def test_the_hub_is_asked_about_a_pinned_encoder_only_until_it_is_whole(refusing_hub, adapter, snapshot, monkeypatch):
+    config, asked, connect = adapter / "config.json", [], socket.create_connection
+    config.write_text(json.dumps(json.loads(config.read_text()) | {"backbone_revision": snapshot.name}))
+    monkeypatch.setattr(socket, "create_connection", lambda *args, **more: asked.append(args) or connect(*args, **more))
+    load_model(adapter)
+    assert not asked
+    for path in snapshot.glob("tokenizer*"):
+        path.unlink()
+    with pytest.raises(OSError, match="it is not in the cache"):
+        load_model(adapter)
+    assert asked
+
+
+@pytest.mark.parametrize("kind", ["bert", "roberta", "xlm-roberta", "deberta-v2"])
+def test_an_encoder_without_its_tokenizer_is_refused(kind, tiny_encoder, tmp_path):
+    folder = shutil.copytree(tiny_encoder(kind), tmp_path / "bare", ignore=shutil.ignore_patterns("tokenizer*"))
+    for load in (StanceModel.from_encoder, SentenceEncoder):
+        with pytest.raises(OSError, match="tokenizer has no vocabulary"):
+            load(str(folder))
 
 
 def test_a_missing_or_damaged_model_folder_is_one_line(run, tiny_stance_model, tmp_path):

@@ -101,6 +101,8 @@ class SentenceEncoder:
 class _Loader:
     """Lets `load_pretrained` open a sentence encoder, with its checks and messages."""
 
+    more_files = ("modules.json", "1_Pooling/config.json")
+
     @staticmethod
     def from_pretrained(name: str, **settings: Any) -> Any:
         from sentence_transformers import SentenceTransformer
