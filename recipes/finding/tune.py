@@ -34,6 +34,11 @@ ENCODERS: dict[str, dict[str, Any]] = {
         "backbone_revision": "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
         "languages": ["en"],
     },
+    "finding-large": {
+        "name": "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli",
+        "backbone_revision": "b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7",
+        "languages": ["en"],
+    },
     "finding-multilingual": {
         "name": "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
         "backbone_revision": "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
