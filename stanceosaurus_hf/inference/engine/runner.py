@@ -20,6 +20,7 @@ Item = TypeVar("Item")
 _INT8_STATES: dict[object, torch.dtype] = {
     "finding@2": torch.bfloat16,
     "stance@3": torch.bfloat16,
+    "stance-fast@2": torch.float32,
     "stance-multilingual@3": torch.float32,
 }
 
