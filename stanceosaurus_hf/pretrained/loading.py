@@ -141,6 +141,6 @@ def load_model(name: str | os.PathLike) -> tuple[PortableModel, PreTrainedTokeni
 def load_for_inference(name: str | os.PathLike) -> PortableModel:
     """The model of `load_model`, sooner and in less memory if it is bundled: another may have tuned its token table."""
     folder = Path(locate_model(name))
-    return (
-        load_adapter(folder, load_config(name), lean=True).eval() if folder.parent == BUNDLED else load_model(name)[0]
-    )
+    if folder.parent == BUNDLED and is_adapter(folder) and not base_model_of(folder):
+        return load_adapter(folder, load_config(name), lean=True).eval()
+    return load_model(name)[0]

@@ -205,8 +205,8 @@ def test_the_hourly_clean_up_deletes_visitors_files_and_keeps_the_examples(clien
 
 def test_weights_load_on_first_use_and_once(app_models, monkeypatch):
     loads = []
-    load_model = runner.load_model
-    monkeypatch.setattr(runner, "load_for_inference", lambda name: loads.append(name) or load_model(name)[0])
+    load = runner.load_for_inference
+    monkeypatch.setattr(runner, "load_for_inference", lambda name: loads.append(name) or load(name))
     monkeypatch.setattr(models, "Verifier", lambda name, **settings: loads.append(name) or object())
     shared = models.Models(*app_models)
     assert loads == []
