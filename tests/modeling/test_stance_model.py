@@ -145,3 +145,19 @@ def test_an_encoder_from_the_hub_is_pinned_to_the_commit_it_came_from(tiny_encod
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
     assert StanceModel.from_encoder("made-up/encoder").config.backbone_revision == commit
     assert StanceModel.from_encoder(tiny_encoder()).config.backbone_revision is None
+
+
+def test_an_encoder_may_have_only_a_sentencepiece_vocabulary(tiny_encoder, stance_rows, tmp_path):
+    import sentencepiece
+
+    encoder = AutoModel.from_pretrained(tiny_encoder("deberta-v2"))
+    encoder.resize_token_embeddings(100)
+    encoder.save_pretrained(tmp_path)
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=(row["text"] for row in stance_rows),
+        model_prefix=str(tmp_path / "spm"),
+        vocab_size=80,
+        hard_vocab_limit=False,
+    )
+    tokenizer, text = StanceModel.from_encoder(str(tmp_path)).tokenizer, stance_rows[0]["text"]
+    assert tokenizer.decode(tokenizer(text)["input_ids"], skip_special_tokens=True) == text
