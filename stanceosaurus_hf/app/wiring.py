@@ -81,7 +81,6 @@ def connect(
         api_visibility="private",
     )
     page = Context.root_block
-    page.fns[chooser.load_input_event["id"]].trigger_mode = "always_last"
     _keep_drafts(name, [box for box in inputs if isinstance(box, gr.Textbox) and box.visible], chooser)
     for choice in (part for part in inputs if isinstance(part, gr.Dropdown | gr.Radio | gr.File)):
         _keep_choice(choice)
@@ -145,8 +144,9 @@ def _keep_drafts(name: str, boxes: Sequence[gr.Textbox], chooser: Any) -> None:
 
     for number, box in enumerate(boxes):
         box.elem_id = f"draft-{name}-{number}"
-    # A listener of its own would run only once the example has arrived.
     loading = Context.root_block.fns[chooser.load_input_event["id"]]
+    loading.trigger_mode = "always_last"
+    # A listener of its own would run only once the example has arrived.
     loading.js = f"(example) => {{ drafts('{name}').shelve(); return [example]; }}"
     chooser.load_input_event.then(None, boxes, [*boxes, bring_back], js=call("exampleArrived"))
     bring_back.click(None, boxes, [*boxes, bring_back], js=call("bringBack"))

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import Any
 import torch
 from huggingface_hub import get_hf_file_metadata, hf_hub_url, try_to_load_from_cache
 from huggingface_hub.errors import HfHubHTTPError
+from huggingface_hub.file_download import REGEX_COMMIT_HASH
 from safetensors import SafetensorError
 from transformers import AutoModel, PreTrainedConfig, PreTrainedModel, PreTrainedTokenizerBase
 
@@ -59,7 +59,7 @@ def require_vocabulary(tokenizer: Any) -> None:
 
 def _is_kept(name: str, revision: str | None, more_files: tuple[str, ...]) -> bool:
     """A commit never changes, so once its files are in the cache, ten requests to the Hub would tell nothing new."""
-    if not re.fullmatch("[0-9a-f]{40}", revision or ""):
+    if not REGEX_COMMIT_HASH.fullmatch(revision or ""):
         return False
     kept = (try_to_load_from_cache(name, file, revision=revision) for file in (*_ENCODER_FILES, *more_files))
     return all(isinstance(path, str) for path in kept)
@@ -98,6 +98,15 @@ def load_encoder(
     if missing := sorted(key for key in loading["missing_keys"] if key.startswith(prefix) and "pooler." not in key):
         raise OSError(f"Cannot load the model {name!r}: it lacks {len(missing)} of its weights, such as {missing[0]}.")
     return encoder
+
+
+def cast_but_token_table(encoder: PreTrainedModel, dtype: torch.dtype) -> None:
+    """The token table is half an encoder or more. Left as it is stored, only the rows in use are read into memory."""
+    table = encoder.get_input_embeddings()
+    for weight in encoder.parameters():
+        if weight is not table.weight:
+            weight.data = weight.data.to(dtype)
+    table.register_forward_hook(lambda _table, _ids, rows: rows.to(dtype))
 
 
 def loaded_commit(name: str, revision: str | None) -> str | None:

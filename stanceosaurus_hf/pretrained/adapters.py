@@ -14,7 +14,7 @@ from transformers import MODEL_MAPPING, PreTrainedModel
 from transformers.initialization import no_init_weights
 
 from ..modeling.card_edits import without_scores
-from ..modeling.encoders import load_encoder
+from ..modeling.encoders import cast_but_token_table, load_encoder
 from ..modeling.portable import PortableConfig, PortableModel
 
 _BASE_COPY = "base/model"  # `Trainer` would resume from an adapter that lay just one folder down.
@@ -128,19 +128,12 @@ def base_model_of(folder: Path) -> str | None:
     return PeftConfig.from_pretrained(str(folder)).base_model_name_or_path or None if is_adapter(folder) else None
 
 
-def adapter_base(config: PortableConfig) -> PortableModel:
+def adapter_base(config: PortableConfig, lean: bool = False) -> PortableModel:
     """The public encoder under a new head: what a stored adapter is laid over."""
-    return MODEL_MAPPING[type(config)].from_config_and_encoder(config)
-
-
-def _lean_base(config: PortableConfig) -> PortableModel:
-    """The token table is half an encoder or more. Left as it is stored, only the rows in use are read into memory."""
-    encoder = load_encoder(str(config.backbone_name), revision=config.backbone_revision, dtype="auto")
-    for weight in encoder.parameters():
-        if weight is not encoder.get_input_embeddings().weight:
-            weight.data = weight.data.float()
-    base = MODEL_MAPPING[type(config)].from_config_and_encoder(config, encoder)
-    base.backbone.get_input_embeddings().register_forward_hook(lambda _table, _ids, rows: rows.float())
+    stored = load_encoder(str(config.backbone_name), revision=config.backbone_revision, dtype="auto") if lean else None
+    base = MODEL_MAPPING[type(config)].from_config_and_encoder(config, stored)
+    if lean:
+        cast_but_token_table(base.backbone, torch.float32)
     return base
 
 
@@ -168,7 +161,7 @@ def resume_adapter(folder: Path, base: PortableModel) -> PeftModel:
 def load_adapter(folder: Path, config: PortableConfig, lean: bool = False) -> PortableModel:
     """The model with the adapter merged into its encoder. A `lean` one is not fit to be trained or saved."""
     with no_init_weights():  # Every weight is loaded, and drawing random ones first takes seconds.
-        base = _lean_base(config) if lean else adapter_base(config)
+        base = adapter_base(config, lean)
     if heads := _unsaved_heads(base, folder):
         raise ValueError(
             f"The adapter in {folder} was saved without {' and '.join(heads)}, and names no model that has them. "

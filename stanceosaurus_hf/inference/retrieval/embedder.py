@@ -80,18 +80,14 @@ class SentenceEncoder:
 
     @cached_property
     def _model(self) -> Any:
-        from ...modeling.encoders import load_pretrained, token_limit
+        from ...modeling.encoders import cast_but_token_table, load_pretrained, token_limit
         from ..engine.hardware import choose_device, fastest_float
 
         device = choose_device(self._device)
         model = load_pretrained(_Loader, self._name, revision=REVISIONS.get(self._name), device=str(device))
         dtype = fastest_float(device)
         if device.type == "cpu" and self._name in REVISIONS:
-            # The token table is most of the model. Left as it is stored, only the rows in use are read into memory.
-            bert = model[0].auto_model
-            for part in (bert.encoder, bert.pooler):
-                part.to(dtype)
-            bert.embeddings.register_forward_hook(lambda _module, _inputs, output: output.to(dtype))
+            cast_but_token_table(model[0].auto_model, dtype)
         else:
             model.to(dtype)
         model.max_seq_length = min(_MAX_TOKENS, model.max_seq_length, token_limit(model.config))
