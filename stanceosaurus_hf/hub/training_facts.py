@@ -18,7 +18,7 @@ _TRAINING_SETTINGS = (
 )
 _LORA_SETTINGS = ("r", "lora_alpha", "lora_dropout")
 _OPTIONS = (
-    *("calibrate", "row_temperature", "review_accuracy", "distil"),
+    *("calibrate", "row_temperature", "unseen", "review_accuracy", "distil"),
     *("holdout", "without_fact_checks", "small_site_rows", "labels_from_names", "lexical_penalty"),
 )
 _LOGGED_SCORE = re.compile(r"eval_(?:(.+)_)?macro_f1")

@@ -1,6 +1,7 @@
 import csv
 import json
 import re
+from statistics import fmean
 
 import pytest
 import torch
@@ -113,6 +114,8 @@ def test_a_finished_run_is_neither_repeated_nor_overwritten(recipe, tmp_path, ca
         ("train={path: mine.csv, where: {forum: a}}", "no column 'forum'"),
         ("model.labels=3-way test.0.scheme=5-way", "do not fold into 5-way"),
         ("options.calibrate=true validation=null", "needs `validation`"),
+        ("options.unseen=[mine]", "set `calibrate` too"),
+        ("options.calibrate=true options.unseen=[yours]", "by name, from mine"),
         ("output_dir=project", "would overwrite project/README.md"),
         ("model.max_tokens=many", "max_tokens"),
         ("lora.r=big", "lora"),
@@ -171,6 +174,34 @@ def test_a_temperature_by_row_is_added_to_a_trained_model_and_stored(recipe, sta
     rows = list(read_rows(tmp_path / "again/predictions/validation-dev.jsonl"))
     confidences = [result["confidence"] for result in StanceScorer("again", "float32").predict(rows)]
     assert confidences == pytest.approx([row["confidence"] for row in rows], abs=0.02)
+
+
+@pytest.mark.parametrize("by_row", ["false", "true"])
+def test_an_unseen_corpus_sets_how_sure_the_model_is(recipe, stance_rows, tmp_path, by_row):
+    rows = [row | {"claim_id": str(index % 7)} for index, row in enumerate(stance_rows)]
+    write_rows(tmp_path / "dev.csv", rows)
+    # Its labellers disagree with the training data on every third post.
+    other = [row if index % 3 else row | {"label": rows[index - 1]["label"]} for index, row in enumerate(rows)]
+    write_rows(tmp_path / "other.csv", other)
+    options = f"options={{calibrate: true, row_temperature: {by_row}, unseen: [other]}}"
+    assert (
+        main(
+            [
+                "train",
+                recipe,
+                "training.num_train_epochs=20",
+                "training.keep_best=false",
+                "validation=[dev.csv, other.csv]",
+                options,
+            ]
+        )
+        == 0
+    )
+    results = StanceScorer("run", "float32").predict(other)
+    accuracy = fmean(result["stance"] == row["label"] for result, row in zip(results, other, strict=True))
+    assert accuracy < 0.75
+    assert fmean(result["confidence"] for result in results) == pytest.approx(accuracy, abs=0.08)
+    assert json.loads((tmp_path / "run/run.json").read_text())["calibration"]["unseen_temperature"] > 1.5
 
 
 def test_a_trained_model_may_read_more_tokens(recipe):

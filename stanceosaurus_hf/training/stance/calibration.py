@@ -15,6 +15,7 @@ from ...modeling.modeling_stance import StanceModel
 from .held_out import HeldOut, Logits, Outcome
 from .row_temperature import fit_row_temperature
 
+_TEMPERATURES = [0.2 * 2**step for step in range(13)]
 _SHIFT_STEPS = (0, -0.1, 0.1, -0.25, 0.25, -0.5, 0.5)
 # A shift of 1 must gain a point of macro-F1, so that the search does not chase noise.
 _SHIFT_COST = 0.01
@@ -27,9 +28,15 @@ def calibrate(
     options: dict[str, Any],
     states: list[torch.Tensor] | None = None,
 ) -> dict[str, Any]:
-    """Adjusts the model's head, and `outputs` in place to what it now gives. `states` fit a temperature by row."""
+    """Adjusts the model's head, and `outputs` in place to what it now gives. `states` fit a temperature by row.
+
+    The sources named in `options["unseen"]` take no part in those fits. They then set the last temperature and the
+    review threshold alone, since a model is surer than it should be on a corpus that it has never seen.
+    """
     config, classes = model.config, model.config.num_labels
     by_side = [part.scheme == "3-way" and model.leaning_head is not None for part in validation]
+    unseen = [part.name in options.get("unseen", ()) for part in validation]
+    seen = unseen if all(unseen) else [not each for each in unseen]
 
     def adjusted(shifts: np.ndarray, temperature: float) -> list[Logits]:
         """Only a source that is scored by side can tell how to adjust the leanings."""
@@ -41,36 +48,48 @@ def calibrate(
             for logits, leanings in outputs
         ]
 
-    def outcomes(shifts: np.ndarray, temperature: float) -> list[Outcome]:
-        pieces = zip(validation, adjusted(shifts, temperature), strict=True)
+    def outcomes(chosen: list[bool], shifts: np.ndarray, temperature: float) -> list[Outcome]:
+        pieces = compress(zip(validation, adjusted(shifts, temperature), strict=True), chosen)
         return [part.outcome(*output, config.label_names) for part, output in pieces]
 
+    def adjust(shifts: np.ndarray, temperature: float) -> None:
+        adjust_logits(model.classifier, shifts[:classes], temperature)
+        if any(by_side):
+            adjust_logits(model.leaning_head, shifts[classes:], temperature)
+        outputs[:] = adjusted(shifts, temperature)
+
     shifts = unshifted = np.zeros(classes + len(LEANINGS) * any(by_side))
-    temperature = fit_temperature(partial(outcomes, shifts))
+    temperature = fit_temperature(partial(outcomes, seen, shifts))
     if options.get("tune_biases"):
-        shifts = tune_shifts(partial(outcomes, temperature=temperature), len(shifts))
-        temperature = fit_temperature(partial(outcomes, shifts))
-    adjust_logits(model.classifier, shifts[:classes], temperature)
-    if any(by_side):
-        adjust_logits(model.leaning_head, shifts[classes:], temperature)
-    outputs[:] = adjusted(shifts, temperature)
+        shifts = tune_shifts(partial(outcomes, seen, temperature=temperature), len(shifts))
+        temperature = fit_temperature(partial(outcomes, seen, shifts))
+    adjust(shifts, temperature)
     facts = {"shifts": shifts.tolist(), "temperature": temperature}
     if states is not None:
-        facts["calibration_error"] = fit_row_temperature(model, validation, outputs, states)
-    config.reviews_sides, final = any(by_side), outcomes(unshifted, 1)
-    reviewed = list(compress(final, by_side)) or final
+        facts["calibration_error"] = fit_row_temperature(model, validation, outputs, states, seen)
+    if any(unseen):
+        # Other labellers give labels that the model rules out. Making those likely would leave it too unsure.
+        last = fit_temperature(partial(outcomes, unseen, unshifted), Outcome.confidence_losses)
+        adjust(unshifted, last)
+        facts["unseen_temperature"] = last
+    judges = unseen if any(unseen) else seen
+    sided = [judge and side for judge, side in zip(judges, by_side, strict=True)]
+    config.reviews_sides = any(sided)
+    reviewed = outcomes(sided if any(sided) else judges, unshifted, 1)
     config.review_threshold = review_threshold(reviewed, options.get("review_accuracy", 0.9))
     return facts | {"review_threshold": config.review_threshold}
 
 
-def fit_temperature(outcomes_at: Callable[[float], list[Outcome]]) -> float:
-    """The divisor of the logits under which the true labels are likeliest, every source counting equally."""
+def fit_temperature(
+    outcomes_at: Callable[[float], list[Outcome]], losses: Callable[[Outcome], np.ndarray] = Outcome.label_losses
+) -> float:
+    """The divisor of the logits that gives the least loss, every source counting equally."""
 
     def surprise(temperature: float) -> float:
-        chances = [probabilities[np.arange(len(truth)), truth] for probabilities, _, truth in outcomes_at(temperature)]
-        return float(np.mean([-np.log(chance.clip(min=1e-12)).mean() for chance in chances]))
+        return float(np.mean([losses(outcome).mean() for outcome in outcomes_at(temperature)]))
 
-    return float(minimize_scalar(surprise, bounds=(0.1, 10), method="bounded").x)
+    near = min(_TEMPERATURES, key=surprise)  # Where the model is very sure the loss is flat, and shows no way down.
+    return float(minimize_scalar(surprise, bounds=(near / 2, near * 2), method="bounded").x)
 
 
 def tune_shifts(outcomes_at: Callable[[np.ndarray], list[Outcome]], classes: int) -> np.ndarray:

@@ -26,6 +26,14 @@ class Outcome(NamedTuple):
     def confidence(self) -> np.ndarray:
         return self.probabilities[np.arange(len(self.answers)), self.answers]
 
+    def label_losses(self) -> np.ndarray:
+        """How unlikely each true label is held to be."""
+        return -np.log(self.probabilities[np.arange(len(self.truth)), self.truth].clip(min=1e-12))
+
+    def confidence_losses(self) -> np.ndarray:
+        """How badly each row's confidence foretells whether its answer is right."""
+        return -np.log(np.where(self.answers == self.truth, self.confidence, 1 - self.confidence) + 1e-6)
+
 
 @dataclass
 class HeldOut:

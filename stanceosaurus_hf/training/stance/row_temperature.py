@@ -42,7 +42,7 @@ def require_enough_claims(claims: Sequence[str]) -> None:
 
 @torch.no_grad()
 def fit_row_temperature(
-    model: StanceModel, validation: list[HeldOut], outputs: list[Logits], states: list[torch.Tensor]
+    model: StanceModel, validation: list[HeldOut], outputs: list[Logits], states: list[torch.Tensor], fitted: list[bool]
 ) -> dict[str, dict[str, float]]:
     """Returns each source's calibration error with one temperature, and by row on claims that the fit did not see."""
     ends = np.cumsum([len(part.rows) for part in validation])[:-1]
@@ -60,14 +60,11 @@ def fit_row_temperature(
     answers = [outcome.answers for outcome in outcomes(unchanged)]
 
     def losses(entries: np.ndarray) -> np.ndarray:
-        """How badly confidence foretells whether the answer is right, every source counting equally."""
-        by_source = []
-        for outcome, answer in zip(outcomes(entries), answers, strict=True):
-            confidence = outcome._replace(answers=answer).confidence
-            by_source.append(
-                -np.log(np.where(answer == outcome.truth, confidence, 1 - confidence) + 1e-6) / len(answer)
-            )
-        return np.concatenate(by_source)
+        """Every `fitted` source counts equally."""
+        pieces = zip(outcomes(entries), answers, fitted, strict=True)
+        return np.concatenate(
+            [each._replace(answers=given).confidence_losses() * counts / len(given) for each, given, counts in pieces]
+        )
 
     def errors(entries: np.ndarray) -> dict[str, float]:
         return {

@@ -32,16 +32,11 @@ from .row_temperature import pooled_states, require_enough_claims
 from .start import load_start, new_model
 from .teacher import with_teachers_targets
 
-_OPTIONS = ("calibrate", "tune_biases", "row_temperature", "review_accuracy", "encoder_dropout", "distil")
+_OPTIONS = ("calibrate", "tune_biases", "row_temperature", "unseen", "review_accuracy", "encoder_dropout", "distil")
 
 
 def run_stance_recipe(recipe: Recipe) -> dict[str, Any]:
-    check_keys(recipe.options, _OPTIONS, "`options`")
-    for step in ("tune_biases", "row_temperature"):
-        if recipe.options.get(step) and not recipe.options.get("calibrate"):
-            raise ValueError(f"`{step}` is a step of calibration: set `calibrate` too.")
-    if recipe.options.get("calibrate") and not recipe.validation:
-        raise ValueError("`calibrate` needs `validation` sources: add some, or remove it.")
+    _check_options(recipe)
     measures = ["macro_f1", "micro_f1", "loss", *(f"{source.name}_macro_f1" for source in recipe.validation)]
     if (named := str(recipe.training.get("metric_for_best_model") or "loss")).removeprefix("eval_") not in measures:
         raise ValueError(f"Unknown `metric_for_best_model` {named!r}: choose one of {', '.join(measures)}.")
@@ -103,6 +98,18 @@ def run_stance_recipe(recipe: Recipe) -> dict[str, Any]:
     }
     data = [{"name": source.name, "labels": label_counts(rows)} for source, rows in train]
     return save_run(recipe, trainer, scores, data=data, **facts)
+
+
+def _check_options(recipe: Recipe) -> None:
+    check_keys(recipe.options, _OPTIONS, "`options`")
+    for step in ("tune_biases", "row_temperature", "unseen"):
+        if recipe.options.get(step) and not recipe.options.get("calibrate"):
+            raise ValueError(f"`{step}` is a step of calibration: set `calibrate` too.")
+    if recipe.options.get("calibrate") and not recipe.validation:
+        raise ValueError("`calibrate` needs `validation` sources: add some, or remove it.")
+    names, unseen = [source.name for source in recipe.validation], recipe.options.get("unseen", [])
+    if not isinstance(unseen, list) or not all(name in names for name in unseen):
+        raise ValueError(f"`unseen` lists `validation` sources by name, from {', '.join(names)}: it is {unseen!r}.")
 
 
 def _read(source: Source, recipe: Recipe, scheme: str | None, labels: list[str]) -> list[Row]:
