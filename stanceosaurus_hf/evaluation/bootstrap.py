@@ -19,7 +19,7 @@ def score_with_interval(
 ) -> dict[str, Any]:
     """The scores of `score`, and macro-F1's `interval`. `groups` names each row's claim or thread."""
     scores = score(predicted, gold)
-    return scores | {"interval": interval(resampled_macro_f1(predicted, gold, groups, None, resamples, seed))}
+    return scores | {"interval": score_interval(resampled_macro_f1(predicted, gold, groups, None, resamples, seed))}
 
 
 def resampled_macro_f1(
@@ -76,6 +76,12 @@ def resampled_macro_f1(
 
 def interval(resampled: np.ndarray) -> list[float] | None:
     return np.percentile(resampled, [2.5, 97.5]).tolist() if len(resampled) else None
+
+
+def score_interval(resampled: np.ndarray) -> list[float] | None:
+    """None too where resampling moves nothing, as when every row is right: "100 to 100" would claim certainty."""
+    bounds = interval(resampled)
+    return None if bounds is None or np.isclose(*bounds) else bounds
 
 
 def p_value(differences: np.ndarray) -> float | None:

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..posts.records import Row
 from ..posts.values import as_text
-from .bootstrap import interval, p_value, resampled_macro_f1
+from .bootstrap import interval, p_value, resampled_macro_f1, score_interval
 from .groups import resampling_groups
 from .predictions import Prediction
 from .scores import expected_calibration_error, mean_and_deviation, score
@@ -94,7 +94,7 @@ def _summary(
     majority = score([outcome.name(outcome.majority) for outcome in outcomes], gold, sites, average_over=averaged)
     summary: dict[str, Any] = {name: mean_and_deviation([each[name] for each in scores]) for name in averages}
     for name, values in resampled.items():
-        summary[name]["interval"] = interval(values)
+        summary[name]["interval"] = score_interval(values)
     if averaged:
         summary["f_avg"]["classes"] = list(averaged)
     summary["majority"] = {name: majority[name] for name in averages}

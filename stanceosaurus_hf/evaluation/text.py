@@ -129,7 +129,7 @@ def _notes(report: Report) -> str:
     groups = _groups(report)
     interval = f"The interval is from {bootstrap['resamples']:,} resamples of {groups}."
     if report["macro_f1"]["interval"] is None:
-        interval = f"There is no interval, since {groups} are too few to resample."
+        interval = f"There is no interval, since {groups} are too few to resample, or all score alike."
     source = "training split" if report["majority_from"] == "train" else "scored rows"
     notes = ["Scores are percentages.", interval, f"The majority label is the commonest in the {source}."]
     if "f_avg" in report:

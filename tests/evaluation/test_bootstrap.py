@@ -45,3 +45,9 @@ def test_copies_within_a_group_do_not_narrow_the_interval():
 
 def test_too_few_groups_give_no_interval():
     assert score_with_interval(*noisy_labels(40), groups=np.arange(40) % 2)["interval"] is None
+
+
+def test_rows_that_are_all_right_give_no_interval():
+    labels = ["a", "b", "c"] * 5
+    assert score_with_interval(labels, labels)["interval"] is None
+    assert score_with_interval(["b", *labels[1:]], labels)["interval"][0] < 1
