@@ -32,6 +32,7 @@ OTHER_SETS = [
         Source(_MODEL, name=f"sides-{language}", where={"language": language}, scheme="3-way", limit=300)
         for language in ("ar", "de", "es", "fr", "hi", "pt", "ru", "zh")
     ),
+    Source(_PEOPLE, name="c-stance", where={"source": "c-stance"}, scheme="3-way", limit=500),
     Source("rustance", split="test", scheme="4-way"),
     Source("ans", split="test", scheme="2-way"),
 ]

@@ -82,6 +82,16 @@ def zs_csd(path: Path) -> Iterator[Row]:
         yield row | {"split": "train" if path.name.startswith("dev") else "validation"}
 
 
+def c_stance(path: Path) -> Iterator[Row]:
+    """Only the targets that are clauses are claims. No model trains on this corpus, so that it can calibrate them."""
+    for record in table(path):
+        if record["Type"] == "clauses":
+            yield record | {
+                "thread": digest(record["Target 1"]),
+                "split": "test" if "test" in path.name else "validation",
+            }
+
+
 def multipico(path: Path) -> Iterator[Row]:
     for key, record in json.loads(path.read_bytes()).items():
         yield record["text"] | {"id": key, "language": record["lang"]}
@@ -146,6 +156,13 @@ SOURCES = {
         {"positive": "agrees", "negative": "disagrees", "neither": "neither"},
     ),
     "zs-csd": Source("*_data.json", zs_csd, "zh", verdicts={0: "agrees", 1: "disagrees", 2: "neither"}),
+    "c-stance": Source(
+        "subtaskA/raw_[vt][ae]*_all_onecol.csv",
+        c_stance,
+        "zh",
+        {"Text": "text", "Target 1": "claim", "Stance 1": "verdict"},
+        {"支持": "agrees", "反对": "disagrees", "中立": "neither"},
+    ),
     "multipico": Source("MP_*.json", multipico, columns={"post": "parent_text", "reply": "text"}),
     "checked": Source("fake_news/*.json", checked, "zh"),
     "checkthat25": Source("*-*.csv", checkthat25),
