@@ -81,7 +81,7 @@ def interval(resampled: np.ndarray) -> list[float] | None:
 def score_interval(resampled: np.ndarray) -> list[float] | None:
     """None too where resampling moves nothing, as when every row is right: "100 to 100" would claim certainty."""
     bounds = interval(resampled)
-    return None if bounds is None or np.isclose(*bounds) else bounds
+    return None if bounds is None or np.isclose(bounds[0], bounds[1]) else bounds
 
 
 def p_value(differences: np.ndarray) -> float | None:
