@@ -70,9 +70,10 @@ def jobs(folder: Path, count: int) -> Iterator[tuple[str, list[str]]]:
     yield "The desk, adding as many again", [str(Path(__file__).with_name("desk_upload.py")), str(case), more]
     yield "`StanceScorer`", ["-c", SCORER, posts, model]
     yield "`pipeline`", ["-c", PIPELINE, posts, model]
-    if is_few:  # matching_speed.py and discovery_scale.py time the first two at length
-        (claims := folder / "claims.txt").write_text("\n".join(text(8) for _ in range(MANY_CLAIMS)), "utf-8")
-        yield f"`classify`, {MANY_CLAIMS} claims", classify(posts, "--claims", claims)
+    (claims := folder / "claims.txt").write_text("\n".join(text(8) for _ in range(MANY_CLAIMS)), "utf-8")
+    matcher = () if is_few else ("--matcher", folder / "encoder")
+    yield f"`classify`, {MANY_CLAIMS} claims", classify(posts, "--claims", claims, *matcher)
+    if is_few:  # discovery_scale.py times the first at length
         yield "`discover`", command("discover", posts)
         yield "The demo's API", ["-c", DEMO, posts, model]
         yield "`verify`, three claims", command("verify", EXAMPLES / "verify_claims.jsonl")

@@ -1,8 +1,8 @@
-# The bundled multilingual stance model: it goes on from recipes/stance-multilingual-agreement.yaml with more of the real
-# pairs outside English, and with people's labels of replies. docs/scores.md has the commands that build its data.
+# Goes on from the bundled multilingual model with more of the real pairs outside English, and with people's labels of
+# replies. Its `validation` sources are the gate's. docs/scores.md has the commands that build its data.
 output_dir: runs/stance-multilingual-whole
 save: adapter
-model: {start_from: runs/stance-multilingual-agreement}
+model: {start_from: stance-multilingual@3}
 training:
   loss: class_balanced_focal
   beta: 0.999
