@@ -11,7 +11,7 @@ limits:
   - It often misses denials among real replies, which tend to be indirect.
   - Its confidence is calibrated on its dev sets, and may be off on other kinds of text.
   - The plain call reads no parent. Only the pipeline and the scorer give a bare "that's not true" its side through one.
-  - Its sides and its irrelevant label have been tested only on model-labelled posts.
+  - Its irrelevant label, and its sides in every language but Chinese, have been tested only on model-labelled posts.
 # By name, each source of the recipe that is not a catalogue corpus. The terms of `made_from` are added.
 sources:
   real-posts-train:

@@ -83,7 +83,7 @@ def zs_csd(path: Path) -> Iterator[Row]:
 
 
 def c_stance(path: Path) -> Iterator[Row]:
-    """Only the targets that are clauses are claims. No model trains on this corpus, so that it can calibrate them."""
+    """Only the targets that are clauses are claims. No model trains on this corpus, so that it can test them."""
     for record in table(path):
         if record["Type"] == "clauses":
             yield record | {
