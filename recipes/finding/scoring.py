@@ -52,7 +52,7 @@ def table(scores: dict[str, dict[str, Any]]) -> str:
         ["", "Rows", "Macro-F1", "95% interval", "True or false", "Decided", "Right when decided", "Calibration error"],
         [
             [
-                *(name, found["rows"], percent(found["macro_f1"]), "–".join(map(percent, found["interval"] or [None]))),
+                *(name, found["rows"], percent(found["macro_f1"]), "–".join(map(percent, found["interval"]))),
                 *(percent(found[key]) for key in shares),
                 f"{found['calibration_error']:.3f}",
             ]

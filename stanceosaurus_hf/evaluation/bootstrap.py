@@ -19,7 +19,7 @@ def score_with_interval(
 ) -> dict[str, Any]:
     """The scores of `score`, and macro-F1's `interval`. `groups` names each row's claim or thread."""
     scores = score(predicted, gold)
-    return scores | {"interval": score_interval(resampled_macro_f1(predicted, gold, groups, None, resamples, seed))}
+    return scores | {"interval": interval(resampled_macro_f1(predicted, gold, groups, None, resamples, seed))}
 
 
 def resampled_macro_f1(

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from stanceosaurus_hf.evaluation.bootstrap import resampled_macro_f1, score_with_interval
+from stanceosaurus_hf.evaluation.bootstrap import resampled_macro_f1, score_interval, score_with_interval
 from stanceosaurus_hf.evaluation.scores import score
 
 
@@ -49,5 +49,5 @@ def test_too_few_groups_give_no_interval():
 
 def test_rows_that_are_all_right_give_no_interval():
     labels = ["a", "b", "c"] * 5
-    assert score_with_interval(labels, labels)["interval"] is None
-    assert score_with_interval(["b", *labels[1:]], labels)["interval"][0] < 1
+    assert score_interval(resampled_macro_f1(labels, labels)) is None
+    assert score_interval(resampled_macro_f1(["b", *labels[1:]], labels))[0] < 1

@@ -47,7 +47,7 @@ def test_a_bare_denial_takes_the_other_side_from_its_parent(sides):
 
 @pytest.mark.corpus
 def test_every_label_finds_its_post_and_no_held_out_post_has_a_models_label(sides, claims, corpora, tmp_path):
-    for name in ("replies", "more-posts"):
+    for name in ("replies", "more-posts", "real-posts"):
         shutil.unpack_archive(corpora / f"{name}.tar.xz", tmp_path / name)
     sources = runpy.run_path(str(MIX / "sources.py"))["read_sources"](tmp_path)
     labelled = {
@@ -58,7 +58,7 @@ def test_every_label_finds_its_post_and_no_held_out_post_has_a_models_label(side
     }
     assert labelled <= {*sources["id"], *sources["parent_id"]}
     held_out = sources.query("split != 'train' and verdict != ''")
-    assert labelled.isdisjoint(held_out["id"]) and len(held_out) == 5606
+    assert labelled.isdisjoint(held_out["id"]) and len(held_out) == 14533
 
 
 @pytest.mark.parametrize(("won", "lost", "is_loss"), [(0, 0, False), (3, 6, False), (1, 12, True), (12, 1, False)])
