@@ -175,6 +175,12 @@ def compare_speed(name: str, model: StanceModel, rows: Rows, eight_bits: bool) -
     print(markdown_table(["Path", "Posts a second", "Same label as the first"], lines))
 
 
+def sample_posts(model: StanceModel, data_dir: Path, count: int) -> Rows:
+    rows = read_source(Source("rumoureval2019", split="test"), data_dir)
+    readings = zip(rows, read_rows(rows, model.tokenizer, model.config), strict=True)
+    return random.Random(0).sample([row for row, reading in readings if len(reading.windows) == 1], count)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data_dir", type=Path)
@@ -186,11 +192,8 @@ def main() -> None:
     logging.disable(logging.INFO)  # The quantisers name every node.
     if args.avx2:
         hold_to_avx2()
-    model, tokenizer = load_model(args.model)
-    rows = read_source(Source("rumoureval2019", split="test"), args.data_dir)
-    readings = zip(rows, read_rows(rows, tokenizer, model.config), strict=True)
-    fitting = [row for row, reading in readings if len(reading.windows) == 1]
-    compare_speed(args.model, model, random.Random(0).sample(fitting, args.posts), args.eight_bits)
+    model, _ = load_model(args.model)
+    compare_speed(args.model, model, sample_posts(model, args.data_dir, args.posts), args.eight_bits)
 
 
 if __name__ == "__main__":
