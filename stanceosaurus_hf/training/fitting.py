@@ -45,7 +45,7 @@ def fit(
     trainer = ClassBalancedTrainer(
         model,
         _training_arguments(recipe),
-        train_dataset=train_rows,
+        train_dataset=train_rows if recipe.train else None,
         eval_dataset=validation_rows or None,
         processing_class=tokenizer,
         compute_metrics=compute_metrics,
@@ -59,8 +59,11 @@ def fit(
             copy_bundled(recipe.model["start_from"], _start_copy(recipe))
         write_json(_started_file(recipe), recipe.to_dict())
     show_notes()
-    # A stance model's sides are scored through its leanings, which `Trainer` would drop.
-    trainer.train(resume_from_checkpoint=True, ignore_keys_for_eval=[] if recipe.task == "stance" else None)
+    if recipe.train:
+        # A stance model's sides are scored through its leanings, which `Trainer` would drop.
+        trainer.train(resume_from_checkpoint=True, ignore_keys_for_eval=[] if recipe.task == "stance" else None)
+    else:
+        note("The recipe has no `train`, so the model is only calibrated.")
     return trainer
 
 

@@ -35,7 +35,7 @@ class Recipe:
     @classmethod
     def from_dict(cls, settings: Mapping[str, Any]) -> Self:
         check_keys(settings, [entry.name for entry in fields(cls)], "the recipe")
-        if missing := [key for key in ("output_dir", "model", "train") if not settings.get(key)]:
+        if missing := [key for key in ("output_dir", "model") if not settings.get(key)]:
             raise ValueError(f"The recipe has no `{missing[0]}`: add it, as the files in recipes/ do.")
         given: dict[str, Any] = {key: copy.deepcopy(value) for key, value in settings.items() if value is not None}
         given |= {split: _sources(settings.get(split) or [], split) for split in SPLITS}
@@ -44,6 +44,8 @@ class Recipe:
         for key in ("model", "lora", "training", "options"):
             if not isinstance(getattr(recipe, key) or {}, dict):
                 raise ValueError(f"The recipe's `{key}` must be a mapping of settings, not {getattr(recipe, key)!r}.")
+        if not (recipe.train or recipe.options.get("calibrate") and "start_from" in recipe.model):
+            raise ValueError("The recipe has no `train`: add it, or only `calibrate` a model to `start_from`.")
         if recipe.task not in ("stance", "veracity"):
             raise ValueError(f"Unknown task {recipe.task!r}: choose stance or veracity.")
         if recipe.save not in ("model", "adapter", "nothing"):

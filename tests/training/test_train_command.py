@@ -184,24 +184,29 @@ def test_an_unseen_corpus_sets_how_sure_the_model_is(recipe, stance_rows, tmp_pa
     other = [row if index % 3 else row | {"label": rows[index - 1]["label"]} for index, row in enumerate(rows)]
     write_rows(tmp_path / "other.csv", other)
     options = f"options={{calibrate: true, row_temperature: {by_row}, unseen: [other]}}"
-    assert (
-        main(
-            [
-                "train",
-                recipe,
-                "training.num_train_epochs=20",
-                "training.keep_best=false",
-                "validation=[dev.csv, other.csv]",
-                options,
-            ]
-        )
-        == 0
-    )
+    training = ["training.num_train_epochs=20", "training.keep_best=false"]
+    assert main(["train", recipe, *training, "validation=[dev.csv, other.csv]", options]) == 0
     results = StanceScorer("run", "float32").predict(other)
     accuracy = fmean(result["stance"] == row["label"] for result, row in zip(results, other, strict=True))
     assert accuracy < 0.75
     assert fmean(result["confidence"] for result in results) == pytest.approx(accuracy, abs=0.08)
     assert json.loads((tmp_path / "run/run.json").read_text())["calibration"]["unseen_temperature"] > 1.5
+
+
+@pytest.mark.parametrize("by_row", ["true", "false"])
+def test_a_recipe_without_training_data_only_calibrates(recipe, stance_rows, tmp_path, by_row):
+    rows = [row | {"claim_id": str(index % 7)} for index, row in enumerate(stance_rows)]
+    other = [row if index % 3 else row | {"label": rows[index - 1]["label"]} for index, row in enumerate(rows)]
+    write_rows(tmp_path / "other.csv", other)
+    assert main(["train", recipe, "training.num_train_epochs=20", "training.keep_best=false"]) == 0
+    options = f"options={{calibrate: true, row_temperature: {by_row}, unseen: [other]}}"
+    again = ["model={start_from: run}", "train=[]", "validation=[other.csv]", "output_dir=calibrated"]
+    assert main(["train", recipe, *again, options]) == 0
+    before, after = (StanceScorer(name, "float32").predict(other) for name in ("run", "calibrated"))
+    assert [result["stance"] for result in after] == [result["stance"] for result in before]
+    accuracy = fmean(result["stance"] == row["label"] for result, row in zip(after, other, strict=True))
+    assert fmean(result["confidence"] for result in before) > accuracy + 0.15
+    assert fmean(result["confidence"] for result in after) == pytest.approx(accuracy, abs=0.08)
 
 
 def test_a_trained_model_may_read_more_tokens(recipe):

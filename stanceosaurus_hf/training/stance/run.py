@@ -61,8 +61,8 @@ def run_stance_recipe(recipe: Recipe) -> dict[str, Any]:
         require_enough_claims([claim for part in validation for claim in part.claims])
         model.add_row_temperature()
     trained = resume_adapter(Path(locate_model(settings["start_from"])), model) if recipe.continues_adapter else model
-    if model.sharpness is not None and recipe.options.get("calibrate"):
-        model.sharpness.weight.data.zero_()  # It was fitted to the weights that training now changes.
+    if model.sharpness is not None and recipe.options.get("calibrate" if train else "row_temperature"):
+        model.sharpness.weight.data.zero_()  # It is about to be outdated by training, or fitted anew.
         model.sharpness.bias.data.zero_()
 
     def validation_scores(evaluation: EvalPrediction) -> dict[str, float]:
