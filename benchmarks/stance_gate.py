@@ -2,7 +2,7 @@
 
 python benchmarks/stance_gate.py CANDIDATE NAME DATA_DIR
 
-The dev sets are the `validation` sources of recipes/stance-agreement.yaml, or of stance-multilingual-whole.yaml.
+The dev sets are the `validation` sources of recipes/stance-agreement.yaml, or of stance-multilingual-calibrated.yaml.
 Both models read them in int8, and the predictions are kept in DATA_DIR/predictions.
 """
 
@@ -48,7 +48,7 @@ def behaviour_check(name: str, bundled: np.ndarray, candidate: np.ndarray) -> Ch
 
 def checks(candidate: str, name: str, data_dir: Path) -> Iterator[Check]:
     english = name != "stance-multilingual"
-    for source in load_recipe("stance-agreement" if english else "stance-multilingual-whole").validation:
+    for source in load_recipe("stance-agreement" if english else "stance-multilingual-calibrated").validation:
         gold = gold_file(source, data_dir)
         ours, theirs = (predictions_file(model, gold, "int8") for model in (candidate, name))
         yield dev_set_check(f"{source.name}, {source.scheme or '5-way'}", compared(gold, ours, source.scheme, theirs))

@@ -1,5 +1,5 @@
-# The bundled English stance model: it goes on from recipes/stance-sides.yaml, and learns whether a reply agrees with its
-# parent. docs/scores.md has the commands that build its data.
+# The weights of the bundled English stance model: it goes on from recipes/stance-sides.yaml, and learns whether a reply
+# agrees with its parent. docs/scores.md has the commands that build its data.
 output_dir: runs/stance-agreement
 save: adapter
 model: {start_from: runs/stance-sides, composes_replies: true, names_emoji: true, reads_topics: true}

@@ -1,5 +1,5 @@
-# The bundled multilingual stance model: it goes on from recipes/stance-multilingual-sides.yaml, and learns whether a
-# reply agrees with its parent. docs/scores.md has the commands that build its data.
+# Goes on from recipes/stance-multilingual-sides.yaml, and learns whether a reply agrees with its parent.
+# recipes/stance-multilingual-whole.yaml follows. docs/scores.md has the commands that build its data.
 output_dir: runs/stance-multilingual-agreement
 save: adapter
 model: {start_from: runs/stance-multilingual-sides, composes_replies: true, reads_topics: true}

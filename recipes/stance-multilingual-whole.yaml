@@ -1,8 +1,8 @@
-# Goes on from the bundled multilingual model with more of the real pairs outside English, and with people's labels of
-# replies. Its `validation` sources are the gate's. docs/scores.md has the commands that build its data.
+# Goes on from recipes/stance-multilingual-agreement.yaml with more of the real pairs outside English, and with people's
+# labels of replies. docs/scores.md has the commands that build its data.
 output_dir: runs/stance-multilingual-whole
 save: adapter
-model: {start_from: stance-multilingual@3}
+model: {start_from: runs/stance-multilingual-agreement}
 training:
   loss: class_balanced_focal
   beta: 0.999
@@ -18,7 +18,6 @@ training:
   keep_best: false
   save_steps: 100
   seed: 3
-# People agree with the rubric on no more than four posts in five, so their labels cannot vouch for a higher accuracy.
 options:
   {calibrate: true, row_temperature: true, unseen: [c-stance, reddit-agreement], review_accuracy: 0.8, encoder_dropout: false}
 train:

@@ -9,7 +9,7 @@ limits:
   - Much of its training data is model-written or model-labelled, and no person has checked it. Scores on such data are
     no stand-in for scores on people's labels.
   - It often misses denials among real replies, which tend to be indirect.
-  - Its confidence is calibrated on its dev sets, and may be off on other kinds of text.
+  - Its confidence is calibrated on a Chinese and an English corpus that it never trained on, and may be off elsewhere.
   - The plain call reads no parent. Only the pipeline and the scorer give a bare "that's not true" its side through one.
   - Its irrelevant label, and its sides in every language but Chinese, have been tested only on model-labelled posts.
 # By name, each source of the recipe that is not a catalogue corpus. The terms of `made_from` are added.
@@ -104,6 +104,19 @@ sources:
   written-agreement:
     title: Model-written replies with their parents as the claims
     terms: MIT, as part of this project.
-  people-train:
+  srq: &srq
     title: English replies and quotes on Twitter, labelled by people (Villa-Cox et al.)
+    terms: None stated.
+  people-train: *srq
+  disbelief:
+    title: English replies to fact-checked tweets, labelled by people (Jiang et al. 2020), under model-written claims
+    terms: None stated.
+  zs-csd:
+    title: Chinese conversations of ZS-CSD, labelled by people
+    terms: None stated.
+  c-stance:
+    title: Chinese posts of C-STANCE, labelled by people (Zhao et al. 2023); not trained on
+    terms: None stated.
+  reddit-agreement:
+    title: English replies on Reddit, labelled by people (Lei and Huang 2022); not trained on
     terms: None stated.

@@ -82,3 +82,9 @@ sources:
   emoji-agreement:
     <<: *sides
     title: Emoji with training posts as the claims, labelled by rule
+  healthver:
+    title: HealthVer's claims and passages, labelled by people; not trained on
+    made_from: [healthver]
+  climate-fever:
+    title: CLIMATE-FEVER's claims and sentences, labelled by people; not trained on
+    made_from: [climate-fever]

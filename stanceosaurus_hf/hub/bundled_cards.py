@@ -11,7 +11,7 @@ from ..pretrained import loading
 from ..resources import shipped
 from ..settings import check_keys
 from .model_card import Notes, SourceNote, render_card
-from .training_facts import RUN_FILE, facts_from_run
+from .training_facts import RUN_FILE, TrainingFacts, facts_from_run
 
 
 def _read_notes(path: Path) -> dict[str, Any]:
@@ -32,6 +32,9 @@ def render_bundled_card(name: str) -> str:
 
     def render(record: dict[str, Any]) -> str:
         facts = facts_from_run(record)
+        if not facts.train:  # The run only calibrated.
+            trained = facts_from_run(record["earlier_run"])
+            facts = TrainingFacts([], facts.results + trained.results, trained.settings | facts.settings)
         used = [*facts.train, *(result.data for result in facts.results)]
         if unknown := sorted({data.name for data in used if data.corpus is None} - notes.sources.keys()):
             raise ValueError(f"The terms of {', '.join(unknown)} are unknown: add them under `sources` in {path}.")

@@ -36,6 +36,8 @@ class StanceConfig(PortableConfig):
         user_token, url_token: What replaces user names and URLs. None keeps them.
         link_prefix, quote_prefix, parent_prefix: What introduces each piece of context.
         row_temperature: Adds a head that scales each row's logits, fitted in calibration.
+        last_temperature: Divides the logits outside training, for a model that is too sure on a new corpus. The rules
+            for long posts and bare replies go by the undivided ones.
         review_threshold: A prediction less confident than this needs review.
         reviews_sides: Whether that confidence is the side's, and not the stance's. Calibration by side sets it.
         languages: ISO 639-1 codes of the languages the model can read. None makes no statement.
@@ -69,6 +71,7 @@ class StanceConfig(PortableConfig):
     reviews_sides: bool = False
     languages: list[str] | None = None
     row_temperature: bool = False
+    last_temperature: float = 1.0
 
     def __post_init__(self, **kwargs: Any) -> None:
         labels = kwargs.pop("labels", None)
@@ -84,6 +87,8 @@ class StanceConfig(PortableConfig):
             raise ValueError(f"Unknown pooling {self.pooling!r}: choose first or mean.")
         if self.max_windows < 1:
             raise ValueError(f"`max_windows` must be 1 or more, not {self.max_windows}.")
+        if not self.last_temperature > 0:
+            raise ValueError(f"`last_temperature` must be above 0, not {self.last_temperature}.")
         super().__post_init__(**kwargs)
         self.label2id = {label: index for index, label in self.id2label.items()}
 

@@ -129,7 +129,9 @@ class StanceModel(PortableModel):
                 output_hidden_states=output_hidden_states,
                 output_attentions=output_attentions,
             )
-        logits, leaning_logits = self.classify(self._pooled(outputs[0], attention_mask), domain_ids)
+        heads = self.classify(self._pooled(outputs[0], attention_mask), domain_ids)
+        temperature = 1.0 if self.training else self.config.last_temperature
+        logits, leaning_logits = heads[0] / temperature, None if heads[1] is None else heads[1] / temperature
         return StanceOutput(
             loss=None if labels is None else nn.functional.cross_entropy(logits.float(), labels),
             logits=logits,
@@ -163,7 +165,7 @@ class StanceModel(PortableModel):
     def classify(
         self, pooled: torch.Tensor, domain_ids: torch.Tensor | None
     ) -> tuple[torch.Tensor, torch.Tensor | None]:
-        """The stance and leaning logits of pooled encoder states."""
+        """The stance and leaning logits of pooled encoder states, before `last_temperature`."""
         pooled = pooled.to(next(self.classifier.parameters()).dtype)
         # Only calibration fits the scale: on the training rows it would learn to be sure of everything.
         scale = 1.0

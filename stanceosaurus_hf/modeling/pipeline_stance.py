@@ -80,15 +80,15 @@ class StancePipeline(RowPipeline):
 
     def _outputs(self, inputs: dict[str, torch.Tensor]) -> list[dict[str, Any]]:
         outputs = self.model(**inputs)
-        return window_outputs(outputs["logits"], outputs.get("leaning_logits"))
+        return window_outputs(outputs["logits"], outputs.get("leaning_logits"), self.model.config.last_temperature)
 
     def postprocess(self, outputs: dict[str, Any], top_k: int | None = NOT_GIVEN) -> Any:
         config, decision = self.model.config, outputs["decision"]
-        chances = decision.outputs["stances"]
+        chances, leanings = decision.chances(config.last_temperature)
         scores = dict(zip(config.label_names, chances.tolist(), strict=True))
         if top_k is not NOT_GIVEN:
             return ranked_labels(scores, top_k, decision.warning)
-        result = stance_result(chances, config.label_names, decision.outputs.get("leanings"))
+        result = stance_result(chances, config.label_names, leanings)
         score = scores[result["label"]]
         needs_review = (
             decision.doubtful or (result["side_score"] if config.reviews_sides else score) < config.review_threshold

@@ -40,6 +40,16 @@ class Decision:
     warning: str | None
     doubtful: bool
 
+    def chances(self, temperature: float) -> tuple[np.ndarray, np.ndarray | None]:
+        """Those of the stances and of the leanings, as if their logits had been divided by the temperature."""
+
+        def tempered(values: np.ndarray) -> np.ndarray:
+            powers = values ** (1 / temperature)
+            return powers / (powers.sum() or 1)
+
+        leanings = self.outputs.get("leanings")
+        return tempered(self.outputs["stances"]), None if leanings is None else tempered(leanings)
+
 
 @dataclass
 class Reading:
@@ -133,8 +143,10 @@ def _passages(text: str, length: Callable[[str], int], most: int) -> list[str]:
     return _passages(text[:cut].strip(), length, most) + _passages(text[cut:].strip(), length, most)
 
 
-def window_outputs(logits: torch.Tensor, leaning_logits: torch.Tensor | None) -> list[dict[str, np.ndarray]]:
-    """A batch's probabilities, window by window, as `Reading.decide` takes them."""
+def window_outputs(
+    logits: torch.Tensor, leaning_logits: torch.Tensor | None, temperature: float = 1.0
+) -> list[dict[str, np.ndarray]]:
+    """A batch's probabilities by window, as `Reading.decide` takes them: without the logits' `temperature`."""
     heads = {"stances": logits} | ({} if leaning_logits is None else {"leanings": leaning_logits})
-    chances = [finite(values).cpu().double().softmax(-1).numpy() for values in heads.values()]
+    chances = [(finite(values).cpu().double() * temperature).softmax(-1).numpy() for values in heads.values()]
     return [dict(zip(heads, window, strict=True)) for window in zip(*chances, strict=True)]

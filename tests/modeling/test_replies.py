@@ -106,3 +106,26 @@ def test_a_post_of_emoji_alone_is_read_as_their_names(text, read):
     row = {"claim": CLAIM, "text": text}
     assert text_pairs([row], StanceConfig(names_emoji=True), "|") == [(CLAIM, read)]
     assert text_pairs([row], StanceConfig(), "|") == [(CLAIM, text.replace("@ana", "@USER"))]
+
+
+def test_the_last_temperature_changes_how_sure_every_interface_is_and_no_decision(tiny_encoder, tmp_path):
+    torch.manual_seed(0)
+    settings = {"composes_replies": True, "predict_leaning": True, "max_tokens": 32}
+    model = StanceModel.from_encoder(tiny_encoder(), **settings).eval()
+    with torch.no_grad():
+        model.classifier.bias[model.config.label2id["refuting"]] += 3.5  # Sure enough for both rules, until divided.
+    plain = {"claim": CLAIM, "text": "It is open."}
+    rows = [plain, plain | {"text": "not true", "parent_text": "It is open."}, plain | {"text": "It is open. " * 30}]
+    found = {}
+    for temperature in (1.0, 3.0):
+        model.config.last_temperature = temperature
+        model.save_pretrained(folder := tmp_path / str(temperature))
+        scored = StanceScorer(str(folder), "float32").predict(rows)
+        found[temperature] = np.array([[row[f"p_{label}"] for label in CONFIG.label_names] for row in scored])
+        piped = pipeline("stance-detection", model=model, tokenizer=model.tokenizer, device="cpu")(rows)
+        assert np.array([[*row["scores"].values()] for row in piped]) == pytest.approx(found[temperature], abs=1e-3)
+        logits = model(**model.tokenizer(CLAIM, plain["text"], return_tensors="pt")).logits
+        assert logits.softmax(-1)[0].tolist() == pytest.approx(found[temperature][0], abs=1e-3)
+    assert [CONFIG.label_names[index] for index in found[3.0].argmax(1)] == ["refuting", "supporting", "refuting"]
+    roots = found[1.0] ** (1 / 3)
+    assert found[3.0] == pytest.approx(roots / roots.sum(1, keepdims=True), abs=2e-3)

@@ -115,6 +115,8 @@ def test_a_finished_run_is_neither_repeated_nor_overwritten(recipe, tmp_path, ca
         ("model.labels=3-way test.0.scheme=5-way", "do not fold into 5-way"),
         ("options.calibrate=true validation=null", "needs `validation`"),
         ("options.unseen=[mine]", "set `calibrate` too"),
+        ("options.calibrate=true options.tune_biases=true options.unseen=[mine]", "that are not `unseen`"),
+        ("train=[]", "no `train`"),
         ("options.calibrate=true options.unseen=[yours]", "by name, from mine"),
         ("output_dir=project", "would overwrite project/README.md"),
         ("model.max_tokens=many", "max_tokens"),
@@ -190,16 +192,16 @@ def test_an_unseen_corpus_sets_how_sure_the_model_is(recipe, stance_rows, tmp_pa
     accuracy = fmean(result["stance"] == row["label"] for result, row in zip(results, other, strict=True))
     assert accuracy < 0.75
     assert fmean(result["confidence"] for result in results) == pytest.approx(accuracy, abs=0.08)
-    assert json.loads((tmp_path / "run/run.json").read_text())["calibration"]["unseen_temperature"] > 1.5
+    assert json.loads((tmp_path / "run/run.json").read_text())["calibration"]["last_temperature"] > 1.5
 
 
-@pytest.mark.parametrize("by_row", ["true", "false"])
-def test_a_recipe_without_training_data_only_calibrates(recipe, stance_rows, tmp_path, by_row):
+@pytest.mark.parametrize("step", ["row_temperature: true", "unseen: [other]"])
+def test_a_recipe_without_training_data_only_calibrates(recipe, stance_rows, tmp_path, step):
     rows = [row | {"claim_id": str(index % 7)} for index, row in enumerate(stance_rows)]
     other = [row if index % 3 else row | {"label": rows[index - 1]["label"]} for index, row in enumerate(rows)]
     write_rows(tmp_path / "other.csv", other)
     assert main(["train", recipe, "training.num_train_epochs=20", "training.keep_best=false"]) == 0
-    options = f"options={{calibrate: true, row_temperature: {by_row}, unseen: [other]}}"
+    options = f"options={{calibrate: true, {step}}}"
     again = ["model={start_from: run}", "train=[]", "validation=[other.csv]", "output_dir=calibrated"]
     assert main(["train", recipe, *again, options]) == 0
     before, after = (StanceScorer(name, "float32").predict(other) for name in ("run", "calibrated"))

@@ -123,7 +123,7 @@ class StanceScorer(Runner):
         return outputs
 
     def _result(self, decision: Decision, doubts: list[str]) -> dict[str, Any]:
-        chances, leanings = decision.outputs["stances"], decision.outputs.get("leanings")
+        chances, leanings = decision.chances(self.config.last_temperature)
         result = stance_result(chances, self._own_labels, leanings)
         if self._scheme is not None:
             side = result["side"]

@@ -30,13 +30,14 @@ def calibrate(
 ) -> dict[str, Any]:
     """Adjusts the model's head, and `outputs` in place to what it now gives. `states` fit a temperature by row.
 
-    The sources named in `options["unseen"]` take no part in those fits. They then set the last temperature and the
+    The sources named in `options["unseen"]` take no part in those fits. They then set `last_temperature` and the
     review threshold alone, since a model is surer than it should be on a corpus that it has never seen.
     """
     config, classes = model.config, model.config.num_labels
     by_side = [part.scheme == "3-way" and model.leaning_head is not None for part in validation]
     unseen = [part.name in options.get("unseen", ()) for part in validation]
-    seen = unseen if all(unseen) else [not each for each in unseen]
+    seen = [not each for each in unseen]
+    unshifted = np.zeros(classes + len(LEANINGS) * any(by_side))
 
     def adjusted(shifts: np.ndarray, temperature: float) -> list[Logits]:
         """Only a source that is scored by side can tell how to adjust the leanings."""
@@ -48,34 +49,38 @@ def calibrate(
             for logits, leanings in outputs
         ]
 
-    def outcomes(chosen: list[bool], shifts: np.ndarray, temperature: float) -> list[Outcome]:
-        pieces = compress(zip(validation, adjusted(shifts, temperature), strict=True), chosen)
+    def divided(temperature: float) -> list[Logits]:
+        return [(logits / temperature, None if lean is None else lean / temperature) for logits, lean in outputs]
+
+    def outcomes(chosen: list[bool], given: list[Logits]) -> list[Outcome]:
+        pieces = compress(zip(validation, given, strict=True), chosen)
         return [part.outcome(*output, config.label_names) for part, output in pieces]
 
-    def adjust(shifts: np.ndarray, temperature: float) -> None:
+    def seen_outcomes(shifts: np.ndarray, temperature: float) -> list[Outcome]:
+        return outcomes(seen, adjusted(shifts, temperature))
+
+    facts: dict[str, Any] = {}
+    if any(seen):
+        shifts, temperature = unshifted, fit_temperature(partial(seen_outcomes, unshifted))
+        if options.get("tune_biases"):
+            shifts = tune_shifts(partial(seen_outcomes, temperature=temperature), len(shifts))
+            temperature = fit_temperature(partial(seen_outcomes, shifts))
         adjust_logits(model.classifier, shifts[:classes], temperature)
         if any(by_side):
             adjust_logits(model.leaning_head, shifts[classes:], temperature)
         outputs[:] = adjusted(shifts, temperature)
-
-    shifts = unshifted = np.zeros(classes + len(LEANINGS) * any(by_side))
-    temperature = fit_temperature(partial(outcomes, seen, shifts))
-    if options.get("tune_biases"):
-        shifts = tune_shifts(partial(outcomes, seen, temperature=temperature), len(shifts))
-        temperature = fit_temperature(partial(outcomes, seen, shifts))
-    adjust(shifts, temperature)
-    facts = {"shifts": shifts.tolist(), "temperature": temperature}
+        facts |= {"shifts": shifts.tolist(), "temperature": temperature}
     if states is not None:
         facts["calibration_error"] = fit_row_temperature(model, validation, outputs, states, seen)
     if any(unseen):
         # Other labellers give labels that the model rules out. Making those likely would leave it too unsure.
-        last = fit_temperature(partial(outcomes, unseen, unshifted), Outcome.confidence_losses)
-        adjust(unshifted, last)
-        facts["unseen_temperature"] = last
+        last = fit_temperature(lambda tried: outcomes(unseen, divided(tried)), Outcome.confidence_losses)
+        outputs[:] = divided(last)
+        config.last_temperature = facts["last_temperature"] = last
     judges = unseen if any(unseen) else seen
     sided = [judge and side for judge, side in zip(judges, by_side, strict=True)]
     config.reviews_sides = any(sided)
-    reviewed = outcomes(sided if any(sided) else judges, unshifted, 1)
+    reviewed = outcomes(sided if any(sided) else judges, outputs)
     config.review_threshold = review_threshold(reviewed, options.get("review_accuracy", 0.9))
     return facts | {"review_threshold": config.review_threshold}
 

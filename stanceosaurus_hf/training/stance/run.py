@@ -61,6 +61,8 @@ def run_stance_recipe(recipe: Recipe) -> dict[str, Any]:
         require_enough_claims([claim for part in validation for claim in part.claims])
         model.add_row_temperature()
     trained = resume_adapter(Path(locate_model(settings["start_from"])), model) if recipe.continues_adapter else model
+    if recipe.options.get("calibrate"):
+        model.config.last_temperature = 1.0
     if model.sharpness is not None and recipe.options.get("calibrate" if train else "row_temperature"):
         model.sharpness.weight.data.zero_()  # It is about to be outdated by training, or fitted anew.
         model.sharpness.bias.data.zero_()
@@ -102,14 +104,16 @@ def run_stance_recipe(recipe: Recipe) -> dict[str, Any]:
 
 def _check_options(recipe: Recipe) -> None:
     check_keys(recipe.options, _OPTIONS, "`options`")
-    for step in ("tune_biases", "row_temperature", "unseen"):
-        if recipe.options.get(step) and not recipe.options.get("calibrate"):
-            raise ValueError(f"`{step}` is a step of calibration: set `calibrate` too.")
+    steps = [step for step in ("tune_biases", "row_temperature", "unseen") if recipe.options.get(step)]
+    if steps and not recipe.options.get("calibrate"):
+        raise ValueError(f"`{steps[0]}` is a step of calibration: set `calibrate` too.")
     if recipe.options.get("calibrate") and not recipe.validation:
         raise ValueError("`calibrate` needs `validation` sources: add some, or remove it.")
     names, unseen = [source.name for source in recipe.validation], recipe.options.get("unseen", [])
     if not isinstance(unseen, list) or not all(name in names for name in unseen):
         raise ValueError(f"`unseen` lists `validation` sources by name, from {', '.join(names)}: it is {unseen!r}.")
+    if len(steps) > 1 and set(names) == set(unseen):
+        raise ValueError(f"`{steps[0]}` is fitted on the `validation` sources that are not `unseen`: add one.")
 
 
 def _read(source: Source, recipe: Recipe, scheme: str | None, labels: list[str]) -> list[Row]:

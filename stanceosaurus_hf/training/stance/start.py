@@ -25,6 +25,7 @@ _OF_THE_OLD_LABELS = {
     "label2id",
     "composes_replies",
     "row_temperature",
+    "last_temperature",
     "reviews_sides",
     "review_threshold",
 }
