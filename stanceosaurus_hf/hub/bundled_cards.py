@@ -32,9 +32,10 @@ def render_bundled_card(name: str) -> str:
 
     def render(record: dict[str, Any]) -> str:
         facts = facts_from_run(record)
-        if not facts.train:  # The run only calibrated.
+        if not facts.train:  # It only calibrated, which can change an answer only where probabilities are summed.
             trained = facts_from_run(record["earlier_run"])
-            facts = TrainingFacts([], facts.results + trained.results, trained.settings | facts.settings)
+            kept = [result for result in trained.results if result.data.scheme in (None, "3-way")]
+            facts = TrainingFacts([], kept + facts.results, trained.settings | facts.settings)
         used = [*facts.train, *(result.data for result in facts.results)]
         if unknown := sorted({data.name for data in used if data.corpus is None} - notes.sources.keys()):
             raise ValueError(f"The terms of {', '.join(unknown)} are unknown: add them under `sources` in {path}.")

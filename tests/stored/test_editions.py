@@ -31,7 +31,7 @@ RELEASED = {
     "stance-large@2": "72d9032bc7f57d37",
     "stance-multilingual@1": "dcb8b88464294f2a",
     "stance-multilingual@2": "5f42ce4d39327926",
-    "stance-multilingual@3": "d8cbad9b5644d23e",
+    "stance-multilingual@3": "81bbc3a9baf53822",
     "veracity@1": "cb52e2d85253ae8a",
     "veracity@2": "d9135c9c37152ed5",
 }
