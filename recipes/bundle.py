@@ -28,7 +28,7 @@ def portable_record(run_dir: Path) -> dict[str, Any]:
     record["recipe"] |= {"data_dir": "data", "output_dir": f"runs/{run_dir.resolve().name}"}
     if record["recipe"]["options"].get("embedding_cache"):
         record["recipe"]["options"]["embedding_cache"] = "runs/embeddings"
-    if (earlier := record["recipe"]["model"].get("start_from")) and "earlier_run" not in record:
+    if earlier := record["recipe"]["model"].get("start_from"):
         folder = Path(locate_model(earlier))
         if folder.parent == BUNDLED:
             record["earlier_run"] = json.loads((folder / RUN_FILE).read_bytes())
